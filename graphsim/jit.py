@@ -1,0 +1,92 @@
+"""Kernels: plain Python functions over arrays that Numba compiles when the work is worth it.
+
+Importing Numba takes longer than a whole `graphsim compare`, so a kernel can also run as the Python
+that it is. Kernels release the GIL and `spread` runs them on short-lived threads; unlike Numba's own
+thread pools, that is safe from many threads and after a fork.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from graphsim.progress import track
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+PATIENCE_SECONDS = 0.05
+SMALL = 1000
+
+_helpers: list[Callable[..., Any]] = []
+_registered: set[Callable[..., Any]] = set()
+
+
+def helper(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function that kernels may call. It stays an ordinary function."""
+    _helpers.append(function)
+    return function
+
+
+class Kernel(Generic[P, R]):
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        self.interpreted_seconds = 0.0
+
+    @cached_property
+    def compiled(self) -> Callable[P, R]:
+        import numba.extending
+
+        for function in _helpers:
+            if function not in _registered:
+                numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
+                _registered.add(function)
+        self.interpreted_seconds = float("inf")
+        jit = numba.njit(nogil=True, error_model="numpy")(self.function)
+        try:
+            jit.enable_caching()
+        except RuntimeError:  # nowhere to write the cache: compile in each process
+            return jit
+        return jit
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.compiled(*args, **kwargs)
+
+    def sized(self, steps: int) -> Callable[P, R]:
+        """The quickest way to do this much work: interpreted while it is small and has cost little."""
+        if self.interpreted_seconds > PATIENCE_SECONDS or steps > SMALL:
+            return self.compiled
+        return self._interpret
+
+    def _interpret(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        began = time.perf_counter()
+        result = self.function(*args, **kwargs)
+        self.interpreted_seconds += time.perf_counter() - began
+        return result
+
+
+def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    return Kernel(function)
+
+
+def slices(total: int, step: int) -> list[slice]:
+    step = max(step, 1)
+    return [slice(start, min(start + step, total)) for start in range(0, total, step)]
+
+
+def spread(
+    work: Callable[[slice], R], total: int, step: int, label: str = "Scoring", threads: int = CORES
+) -> list[R]:
+    """Run `work` on each slice of `range(total)`, on all cores. Ctrl-C is heard between slices."""
+    parts = slices(total, step)
+    if len(parts) < 2:
+        return [work(part) for part in parts]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        results: Iterator[R] = pool.map(work, parts)
+        return list(track(results, label, len(parts)))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,79 @@
+"""Lists of lists as two flat arrays, the shape that every kernel reads."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphsim.jit import helper
+
+Array = NDArray[Any]
+
+
+def offsets(sizes: Array | Sequence[int]) -> Array:
+    ptr = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=ptr[1:])
+    return ptr
+
+
+def select(ptr: Array, rows: Array) -> tuple[Array, Array]:
+    """The offsets of the chosen rows laid end to end, and where each of their items comes from."""
+    starts = ptr[rows]
+    sizes = ptr[rows + 1] - starts
+    taken = offsets(sizes)
+    return taken, np.arange(taken[-1]) + np.repeat(starts - taken[:-1], sizes)
+
+
+def owners(ptr: Array) -> Array:
+    """For each item, the row that it is in."""
+    return np.repeat(np.arange(len(ptr) - 1, dtype=np.int32), np.diff(ptr))
+
+
+def distinct(values: Array) -> Array:
+    """Sorted distinct values; several times quicker on integers than the hashing in `np.unique`."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def places(chosen: Array, size: int) -> Array:
+    """For each number below `size`, its position among the chosen, or -1."""
+    found = np.full(size, -1, np.int32)
+    found[chosen] = np.arange(len(chosen))
+    return found
+
+
+class Ragged(NamedTuple):
+    """Row `i` is `items[ptr[i]:ptr[i + 1]]`."""
+
+    ptr: Array
+    items: Array
+
+    @staticmethod
+    def of(rows: Iterable[Sequence[int]]) -> "Ragged":
+        rows = list(rows)
+        return Ragged(offsets([len(row) for row in rows]), np.fromiter(chain.from_iterable(rows), np.int32))
+
+    @staticmethod
+    def grouped(rows: Array, items: Array, size: int) -> "Ragged":
+        """Group (row, item) couples into `size` rows, each sorted and without repeats."""
+        couples = distinct(rows.astype(np.int64) << 32 | items)
+        return Ragged(offsets(np.bincount(couples >> 32, minlength=size)), couples.astype(np.int32))
+
+    def take(self, rows: Array) -> "Ragged":
+        ptr, source = select(self.ptr, rows)
+        return Ragged(ptr, self.items[source])
+
+    def through(self, other: "Ragged") -> "Ragged":
+        """For each row, the distinct items of the rows of `other` that it names."""
+        reached = other.take(self.items)
+        return Ragged.grouped(owners(self.ptr)[owners(reached.ptr)], reached.items, len(self.ptr) - 1)
+
+    def inverted(self, size: int) -> "Ragged":
+        return Ragged.grouped(self.items, owners(self.ptr), size)
+
+
+@helper
+def row(lists: Ragged, index: int) -> Array:
+    return lists.items[lists.ptr[index] : lists.ptr[index + 1]]

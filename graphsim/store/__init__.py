@@ -1,0 +1,1 @@
+"""The embedded store: the graph as flat, memory-mapped arrays."""

@@ -1,0 +1,1 @@
+"""English as people type it: spelling, inflection, function words and glosses."""

@@ -1,0 +1,46 @@
+"""Base forms that an inflected word or phrase might have. The dictionary decides which are real."""
+
+from itertools import product
+
+from graphsim.schema import Irregular
+
+_ENDINGS = {
+    "n": "s> ses>s ves>f xes>x zes>z ches>ch shes>sh men>man ies>y",
+    "v": "s> ies>y es>e es> ed>e ed> ing>e ing>",
+    "a": "er> est> er>e est>e",
+    "r": "",
+}
+_RULES = {pos: [tuple(rule.split(">")) for rule in rules.split()] for pos, rules in _ENDINGS.items()}
+_INFLECTED = tuple({ending for rules in _RULES.values() for ending, _ in rules})
+LONGEST_PHRASE = 9  # words in WordNet's longest entry
+
+
+class Inflection:
+    def __init__(self, irregular: Irregular) -> None:
+        self.irregular = irregular
+        self._irregular_forms = {form for forms in irregular.values() for form in forms}
+
+    def _word_bases(self, word: str, pos: str) -> list[str]:
+        listed = self.irregular.get(pos, {}).get(word)
+        if listed:
+            return listed
+        if len(word) <= 2 or word.endswith("ss"):  # `boss` is not the plural of `Bos`
+            return []
+        return [word.removesuffix(ending) + base for ending, base in _RULES[pos] if word.endswith(ending)]
+
+    def bases(self, text: str) -> list[tuple[str, str]]:
+        """Candidate (base form, part of speech) couples, each one ending away, word by word."""
+        words = text.replace("-", " - ").split(" ")
+        inflected = [
+            at for at, word in enumerate(words) if word.endswith(_INFLECTED) or word in self._irregular_forms
+        ]
+        if len(words) > 2 * LONGEST_PHRASE or not (inflected or text in self._irregular_forms):
+            return []
+        found: list[tuple[str, str]] = []
+        for pos in _RULES:
+            found += [(base, pos) for base in self.irregular.get(pos, {}).get(text, ())]
+            choices = [[word] for word in words]
+            for at in inflected[:3]:
+                choices[at] += self._word_bases(words[at], pos)
+            found += [(" ".join(choice).replace(" - ", "-"), pos) for choice in product(*choices)]
+        return [couple for couple in dict.fromkeys(found) if couple[0] != text]

@@ -1,0 +1,129 @@
+"""Running text as terms: words, numbers and the phrases that the graph knows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from graphsim.corpus.tokens import tokens as any_script
+from graphsim.errors import TextError
+from graphsim.text.english import FUNCTION_WORDS
+from graphsim.text.lexicon import Lexicon
+from graphsim.text.spelling import loose, normal
+
+MOST_WORDS = 5000
+MOST_CHARACTERS = 100_000
+REMEMBERED_TERMS = 500_000
+_TOKEN = re.compile(r"[0-9]+(?:[.,][0-9]+)+|(?:[a-z]\.){2,}|[a-z0-9\x80-\U0010ffff]+")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+_CONTRACTION = re.compile(
+    r"\b(?:can't|won't|shan't|ain't|let's)|\b(it|he|she|that|there|here|what|who|where)'s\b|n't\b|'(?:re|m|ve|ll|d|s)\b"
+)
+_EXPANDED = {
+    "can't": "can not", "won't": "will not", "shan't": "shall not", "ain't": "is not", "let's": "let us",
+    "n't": " not", "'re": " are", "'m": " am", "'ve": " have", "'ll": " will", "'d": " would", "'s": "",
+}  # fmt: skip
+Trie = dict[str, Any]  # a word to the trie of what may follow; "" to the phrase that ends here
+
+
+class Term(NamedTuple):
+    text: str  # as it stands in the sentence, in lower case
+    lemma: str  # its most used dictionary form, or the text again
+    lookup: str  # what word measures are given; empty for function words and unknown words
+    function: bool
+    key: int  # stands for the text in kernels
+    lemma_key: int
+
+
+def key(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def words(text: str) -> list[str]:
+    """Contractions are spelled out, `'s` and punctuation go, and numbers lose their thousands commas."""
+    text = text.lower() if text.isascii() else normal(text)
+    if "'" in text:
+        text = _CONTRACTION.sub(lambda match: f"{match[1]} is" if match[1] else _EXPANDED[match[0]], text)
+    found = _TOKEN.findall(text)
+    if not text.isascii():
+        found = [part for word in found for part in ([word] if word.isascii() else any_script(word))]
+    return (
+        [word.replace(",", "") if "," in word and _THOUSANDS.fullmatch(word) else word for word in found]
+        if "," in text
+        else found
+    )
+
+
+def check_lengths(texts: Iterable[str]) -> None:
+    long = [
+        t
+        for t in texts
+        if len(t) > 2 * MOST_WORDS and (len(t) > MOST_CHARACTERS or len(words(t)) > MOST_WORDS)
+    ]
+    if long:
+        limit = f"the limit of {MOST_WORDS:,} words or {MOST_CHARACTERS:,} characters"
+        raise TextError({text: f"the text that starts {text[:30]!r} is over {limit}" for text in long})
+
+
+class Reader:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._known: tuple[dict[str, Term], dict[str, tuple[str, ...]]] = (
+            {},
+            {},
+        )  # terms, and their base forms
+
+    @cached_property
+    def _phrases(self) -> Trie:
+        """The graph's compounds. Those that start or end with a function word are more often chance than meant."""
+        root: Trie = {}
+        for phrase in self.lexicon.words():
+            if " " in phrase or "-" in phrase:
+                parts = loose(phrase).split(" ")
+                if len(parts) > 1 and parts[0] not in FUNCTION_WORDS and parts[-1] not in FUNCTION_WORDS:
+                    node = root
+                    for part in parts:
+                        node = node.setdefault(part, {})
+                    node.setdefault("", phrase)
+        return root
+
+    def _learn(self, texts: set[str], terms: dict[str, Term], forms: dict[str, tuple[str, ...]]) -> None:
+        new = [text for text in texts if text not in terms]
+        readings = self.lexicon.spelled({text: text for text in new if text not in FUNCTION_WORDS})
+        for text in new:
+            uses = Counter[str]()
+            for reading in readings.get(text, ()):
+                uses[reading.word] += reading.uses
+            lemma = max(uses, key=uses.__getitem__, default=text)
+            forms[text] = (text, *(word for word in uses if word != text))
+            terms[text] = Term(
+                text, lemma, text if uses else "", text in FUNCTION_WORDS, key(text), key(lemma)
+            )
+
+    def _joined(self, line: list[str], forms: dict[str, tuple[str, ...]]) -> list[str]:
+        """The longest phrase at each place, from the left; any of its words may be inflected."""
+        found, root, at = [], self._phrases, 0
+        while at < len(line):
+            text, end, step, nodes = line[at], at + 1, at, [root]
+            while nodes and step < len(line):
+                nodes = [node[form] for node in nodes for form in forms[line[step]] if form in node]
+                step += 1
+                for node in reversed(nodes):
+                    if "" in node:
+                        text, end = node[""], step
+            found.append(text)
+            at = end
+        return found
+
+    def read(self, texts: Sequence[str], phrases: bool = True) -> list[list[Term]]:
+        if len(self._known[0]) > REMEMBERED_TERMS:
+            self._known = {}, {}
+        terms, forms = self._known
+        lines = [words(text) for text in texts]
+        self._learn({word for line in lines for word in line}, terms, forms)
+        if phrases:
+            lines = [self._joined(line, forms) for line in lines]
+            self._learn({word for line in lines for word in line}, terms, forms)
+        return [[terms[word] for word in line] for line in lines]
