@@ -1,0 +1,257 @@
+"""A file as a table: find its header under any title, choose the columns that are meant, and stream its rows."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from graphsim.errors import InputError, some
+from graphsim.files import ENCODING, suffix
+from graphsim.progress import say
+from graphsim.settings import PathLike
+from graphsim.tables.records import SAMPLE, Record, records
+
+TITLE_LINES = 20
+_TEXT = "word|term|text|sentence|sent|phrase|question|string|name|product|item|concept|lemma|title|w|s"
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]+)?", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"(?:pair|row|product|item)?(?:id|no|nr|number|index|key|sku|code)|(?:unnamed0)?")
+_GUARDED = re.compile(r"'(?=[=+@-])")  # as graphsim and others write text that a spreadsheet would run
+
+
+class Role(NamedTuple):
+    """A column that a caller wants, and the headings that it goes by, best first, as `heading` gives them."""
+
+    name: str
+    headings: tuple[str, ...]
+    numeric: bool = False
+    optional: bool = False
+
+
+FIRST = Role("first text", ("a", f"(?:{_TEXT})(?:1|a|one)", f"(?:first|left|source)(?:{_TEXT})?|x|query"))
+SECOND = Role(
+    "second text", ("b", f"(?:{_TEXT})(?:2|b|two)", f"(?:second|right|target)(?:{_TEXT})?|y|candidate")
+)
+RATING = Role(
+    "rating", ("score", "rating", "(?:human|gold|mean|sim|relatedness).*|label|value|.*score"), numeric=True
+)
+TEXT = Role(
+    "text",
+    (
+        "text",
+        "texts|sentences?|words?|terms?|phrases?",
+        "content|body|document|question",
+        "(?:product|item)?(?:name|title)s?|products?|items?",
+        "description",
+    ),
+)
+
+
+def heading(cell: Any) -> str:
+    return re.sub(r"[\W_]+", "", text(cell).casefold())
+
+
+def text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
+    if cell is None or isinstance(cell, bool | list | dict):
+        return "" if cell is None else json.dumps(cell, ensure_ascii=False)
+    return str(cell)
+
+
+def number(cell: Any) -> float | None:
+    """A cell as a number, with a decimal point or comma."""
+    plain = text(cell).replace("−", "-")
+    return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
+
+
+def _filled(record: Record) -> int:
+    return sum(bool(text(cell)) for cell in record)
+
+
+def _named(record: Record, role: Role) -> int | None:
+    headings = [heading(cell) for cell in record]
+    return next(
+        (at for pattern in role.headings for at, name in enumerate(headings) if re.fullmatch(pattern, name)),
+        None,
+    )
+
+
+class Chunk(NamedTuple):
+    lines: Sequence[int]
+    columns: list[list[Any]]  # every column of the file
+    texts: list[list[str]]  # those that were asked for
+    problems: dict[int, str]  # by position in the chunk; these rows' texts are empty
+
+
+class Table:
+    """`header` forces or forbids a header row; `columns` names or numbers (from 1) the roles' columns in order."""
+
+    def __init__(
+        self,
+        path: PathLike,
+        roles: Sequence[Role],
+        columns: Sequence[str] = (),
+        header: bool | None = None,
+        encoding: str = ENCODING,
+    ) -> None:
+        self.path, self.roles = path, list(roles)
+        needed = sum(not role.optional for role in roles)
+        if len(columns) > len(roles):
+            raise InputError(
+                f"Name at most {len(roles)} columns ({some(role.name for role in roles)}), not {some(columns)}."
+            )
+        for at, column in enumerate(columns):
+            self.roles[at] = roles[at]._replace(
+                headings=() if column.isdigit() else (re.escape(heading(column)),)
+            )
+        keys, rest, plain = records(path, encoding, max(needed, 2 * bool(columns)))
+        sample = list(islice(rest, SAMPLE))
+        if not any(map(_filled, sample)):
+            raise InputError(f"{path} has no rows.")
+        at = (
+            None
+            if keys or header is False or (plain and not header)
+            else self._header_row(sample, bool(header))
+        )
+        self.has_header = bool(keys) or at is not None
+        self._skipped = 0 if at is None else at + 1
+        names = keys or ([] if at is None else [text(cell) for cell in sample[at]])
+        body = [record for record in sample[self._skipped :] if _filled(record)]
+        widths = Counter(map(len, body))
+        self.width = len(names) or max(widths, key=lambda width: (widths[width], -width))
+        if suffix(path) == ".xlsx":  # its cells cannot have been split by mistake
+            self.width = max([self.width, *widths])
+        names += [""] * (self.width - len(names))
+        self.chosen = self._choose(names, body, columns)
+        self.names = names if self.has_header else self._made_up_names(roles)
+        self._records = chain(sample[self._skipped :], rest)
+
+    def _made_up_names(self, roles: Sequence[Role]) -> list[str]:
+        known = {at: role.headings[0] for at, role in zip(self.chosen, roles, strict=True)}
+        return [known.get(at, f"column{at + 1}") for at in range(self.width)]
+
+    def _header_row(self, sample: list[Record], forced: bool) -> int | None:
+        rows = [at for at, record in enumerate(sample) if _filled(record)]
+        wanted = [role for role in self.roles if role.headings and not role.optional]
+        usual = Counter(_filled(sample[at]) for at in rows).most_common(1)[0][0]
+        for at in rows[:TITLE_LINES]:
+            whole = _filled(sample[at]) >= min(usual, 2)
+            named = wanted and all(_named(sample[at], role) is not None for role in wanted)
+            below = [sample[other] for other in rows if other > at][:50]
+            if whole and (named or self._heads_numbers(sample[at], below)):
+                return at
+            if _filled(sample[at]) >= usual and (usual > 1 or at > rows[0]) and (at > rows[0] or usual > 2):
+                break  # a full row of data: what follows is no header
+        return next(at for at in rows if _filled(sample[at]) >= usual) if forced else None
+
+    @staticmethod
+    def _heads_numbers(record: Record, below: list[Record]) -> bool:
+        """Whether a row has no numbers, and words over a column that has them from the next row on."""
+        if not below or any(number(cell) is not None for cell in record):
+            return False
+        columns = (
+            [number(other[at]) for other in below if at < len(other)]
+            for at, cell in enumerate(record)
+            if text(cell)
+        )
+        return len(record) >= len(below[0]) and any(
+            c and c[0] is not None and c.count(None) <= len(c) // 5 for c in columns
+        )
+
+    def _choose(self, names: list[str], body: list[Record], columns: Sequence[str]) -> list[int | None]:
+        listed = some(f"{at + 1} ({name})" if name else at + 1 for at, name in enumerate(names))
+        chosen = [_named(names, role) for role in self.roles]
+        for at, column in enumerate(columns):
+            chosen[at] = int(column) - 1 if column.isdigit() and 0 < int(column) <= self.width else chosen[at]
+            if chosen[at] is None:
+                raise InputError(f"{self.path} has no column {column!r}. It has: {listed}.")
+        cells = [
+            [record[at] for record in body if at < len(record) and text(record[at])]
+            for at in range(self.width)
+        ]
+        numeric = [sum(number(cell) is not None for cell in column) > len(column) * 0.7 for column in cells]
+        for at, role in enumerate(self.roles):
+            if chosen[at] is not None or (role.optional and self.has_header):
+                continue
+            free = [c for c in range(self.width) if c not in chosen and (cells[c] or not body)]
+            likely = [
+                c
+                for c in free
+                if numeric[c] == role.numeric
+                and not (self.has_header and _IDENTIFIER.fullmatch(heading(names[c])))
+            ]
+            if role.numeric and not self.has_header:
+                likely = [c for c in likely if c > max(other or 0 for other in chosen)] or likely
+            if len(likely) > 1 and (role.numeric or len(self.roles) == 1):
+                raise InputError(
+                    f"Which column of {self.path} is the {role.name}? It has: {listed}. Name it with --column."
+                )
+            if not (likely or free or role.optional):
+                raise InputError(
+                    f"{self.path} has no column for the {role.name}. It has: {listed}. "
+                    "Separate columns with commas, semicolons or tabs."
+                )
+            chosen[at] = next(iter(likely or free), None)
+            if len(likely) > sum(found is None for found in chosen) + 1:
+                say(
+                    f"{self.path}: taking column {likely[0] + 1} as the {role.name}; --column chooses another."
+                )
+        return chosen
+
+    def chunks(self, size: int = 1 << 16) -> Iterator[Chunk]:
+        """The rows that are not empty, a few at a time, with text cells stripped of outer spaces."""
+        line = self._skipped + 1
+        while rows := list(islice(self._records, size)):
+            lines: Sequence[int] = range(line, line + len(rows))
+            line += len(rows)
+            long = self._square(rows, lines) if set(map(len, rows)) != {self.width} else {}
+            columns = [_stripped(column) for column in zip(*rows, strict=True)]
+            if all("" in column for column in columns):
+                kept = [at for at, first in enumerate(columns[0]) if first != "" or _filled(rows[at])]
+                lines, columns = (
+                    [lines[at] for at in kept],
+                    [[column[at] for at in kept] for column in columns],
+                )
+            texts = [[""] * len(lines) if at is None else _texts(columns[at]) for at in self.chosen]
+            problems = {at: long[number] for at, number in enumerate(lines) if number in long} if long else {}
+            for at in problems:
+                for column in texts:
+                    column[at] = ""
+            if lines:
+                yield Chunk(lines, columns, texts, problems)
+
+    def _square(self, rows: list[Record], lines: Sequence[int]) -> dict[int, str]:
+        """Pad short rows. A long row's surplus joins its last cell, and it is a problem."""
+        long = {}
+        for row, line in zip(rows, lines, strict=True):
+            if _filled(row[self.width :]):
+                long[line] = (
+                    f"it has {len(row)} cells where the others have {self.width}; quote text that holds the separator"
+                )
+                row[self.width - 1] = ",".join(map(text, row[self.width - 1 :]))
+            row[self.width :] = []
+            row += [""] * (self.width - len(row))
+        return long
+
+    def rows(self, size: int = 1 << 16) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """Each row's line and texts, for callers that cannot go on past a bad row."""
+        for chunk in self.chunks(size):
+            for at, problem in chunk.problems.items():
+                raise InputError(f"{self.path}, line {chunk.lines[at]}: {problem}.")
+            yield from zip(chunk.lines, zip(*chunk.texts, strict=True), strict=True)
+
+
+def _stripped(column: Sequence[Any]) -> list[Any]:
+    try:
+        cells = list(map(str.strip, column))
+    except TypeError:
+        return [cell.strip() if isinstance(cell, str) else "" if cell is None else cell for cell in column]
+    if _GUARDED.search("".join(cells)):
+        return [cell[1:] if _GUARDED.match(cell) else cell for cell in cells]
+    return cells
+
+
+def _texts(column: list[Any]) -> list[str]:
+    return column.copy() if set(map(type, column)) == {str} else list(map(text, column))

@@ -1,0 +1,185 @@
+"""The raw records of a delimited, JSON or xlsx file, before anything is known about titles and headers."""
+
+import csv
+import json
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from graphsim.errors import InputError
+from graphsim.files import lines, suffix
+from graphsim.settings import PathLike
+
+Record = list[Any]
+SAMPLE = 200
+SEPARATORS = "\t;|,"  # a later one is likelier to be part of the text
+LONGEST_CELL = 1 << 28
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+
+
+def _strictly(text: Iterable[str], separator: str) -> Iterator[Record]:
+    return csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True)
+
+
+def _delimited(text: Iterable[str], separator: str, path: PathLike) -> Iterator[Record]:
+    csv.field_size_limit(LONGEST_CELL)
+    reader: Any = _strictly(text, separator)
+    try:
+        yield from reader
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, line {reader.line_num}: a double quote is out of place or never closed ({error}). "
+            'Quote the whole cell, and write "" for a quote inside it.'
+        ) from error
+
+
+def _tabbed(text: Iterator[str], width: int) -> Iterator[Record]:
+    """Spreadsheets quote cells in such files and most data sets do not: take the reading that fits the width."""
+    while line := next(text, ""):
+        cells = line.rstrip("\r\n").split("\t")
+        if '"' in line:
+            following = list(islice(text, 100)) if len(cells) < width or line.count('"') % 2 else []
+            reader: Any = _strictly([line, *following], "\t")
+            try:
+                quoted = next(reader)
+                joined = following[: reader.line_num - 1]
+                if len(quoted) == width and not any(
+                    other.count("\t") + 1 >= width == len(cells) for other in joined
+                ):
+                    cells, following = quoted, following[len(joined) :]
+            except csv.Error:
+                pass
+            if following:
+                yield cells
+                text = _Pushed(following, text)
+                continue
+        yield cells
+
+
+class _Pushed(Iterator[str]):
+    """Lines that were read ahead, and then the rest."""
+
+    def __init__(self, ahead: list[str], rest: Iterator[str]) -> None:
+        self.ahead: list[str] = ahead[::-1]
+        self.rest: Iterator[str] = rest
+        if isinstance(rest, _Pushed):
+            self.ahead, self.rest = rest.ahead + self.ahead, rest.rest
+
+    def __next__(self) -> str:
+        return self.ahead.pop() if self.ahead else next(self.rest)
+
+
+def _shape(sample: list[str], separator: str) -> tuple[float, int]:
+    """The usual number of cells in a line under this separator, and the share of lines that have it."""
+    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    rows = csv.reader(
+        (line[:10_000] for line in sample),
+        delimiter=separator,
+        quoting=quoting,
+        skipinitialspace=separator != "\t",
+    )
+    widths = Counter(len(row) for row in rows if any(cell.strip() for cell in row))
+    width = max(
+        (width for width in widths if width > 1), key=lambda width: (widths[width], -width), default=1
+    )
+    return (widths[width] / widths.total() if width > 1 else 0), width
+
+
+def _json(text: Iterable[str], path: PathLike, whole: bool) -> Iterator[Any]:
+    number = 1
+    try:
+        if whole:
+            yield from json.loads("".join(text))
+            return
+        for number, line in enumerate(text, 1):  # noqa: B007
+            yield json.loads(line) if line.strip() else []
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}, line {number + getattr(error, 'lineno', 1) * whole - whole}: this is not JSON ({error})."
+        ) from error
+
+
+def _keyed(values: Iterator[Any], path: PathLike) -> tuple[list[str] | None, Iterator[Record]]:
+    """JSON objects as rows under the keys of the first few; arrays and plain values as they are."""
+    sample = list(islice(values, 10 * SAMPLE))
+    keys = list(dict.fromkeys(key for value in sample if isinstance(value, dict) for key in value))
+
+    def rows() -> Iterator[Record]:
+        for number, value in enumerate(chain(sample, values), 1):
+            if not isinstance(value, dict):
+                yield value if isinstance(value, list) else [value]
+            elif late := value.keys() - keys:
+                raise InputError(
+                    f"{path}, line {number}: the key {min(late)!r} is in none of the first {len(sample)} lines."
+                )
+            else:
+                yield [value.get(key) for key in keys]
+
+    return keys or None, rows()
+
+
+def _workbook(path: PathLike) -> Iterator[Record]:
+    import openpyxl
+
+    try:
+        book = openpyxl.load_workbook(path, read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs write them wrong
+        filled = [
+            sheet for sheet in book.worksheets if any(any(row) for row in sheet.iter_rows(values_only=True))
+        ]
+        if len(filled) > 1:
+            names = ", ".join(sheet.title for sheet in filled)
+            raise InputError(
+                f"{path} has several sheets with data ({names}). Save the one to use as a file of its own."
+            )
+        for sheet in filled:
+            yield from map(list, sheet.iter_rows(values_only=True))
+        book.close()
+    except (OSError, KeyError, SyntaxError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"Cannot read {path} as a workbook: {getattr(error, 'strerror', None) or error}"
+        ) from error
+
+
+def records(path: PathLike, encoding: str, columns: int) -> tuple[list[str] | None, Iterator[Record], bool]:
+    """A file's column names if its format fixes them, its records, and whether it is plain lines of text.
+
+    `columns` is how many the caller needs.
+    """
+    kind = suffix(path)
+    if kind in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: {kind} files cannot be read. Save it as .xlsx or CSV.")
+    if kind == ".xlsx":
+        return None, _workbook(path), False
+    rest = lines(path, encoding)
+    sample = list(islice(rest, SAMPLE))
+    start = "".join(sample[:20]).lstrip()
+    if kind in JSON_SUFFIXES or start.startswith('{"'):
+        return *_keyed(
+            _json(chain(sample, rest), path, kind == ".json" and start.startswith("[")), path
+        ), False
+    if columns == 1 and kind not in TABLE_SUFFIXES and str(path) != "-":
+        return None, ([line] for line in chain(sample, rest)), True
+    candidates = "\t" if columns == 1 and kind in (".tsv", ".tab", "") else SEPARATORS
+    if sample and (declared := _SEPARATOR_LINE.fullmatch(sample[0])):
+        sample[0], candidates = "\n", declared[1]
+    shapes = {separator: _shape(sample, separator) for separator in candidates}
+    best = max(share for share, _ in shapes.values())
+    separator = next(separator for separator, (share, _) in shapes.items() if share >= best * 0.75)
+    text = chain(sample, rest)
+    if best < 0.5 and columns == 1:  # a separator here and there is part of the text
+        return None, (_tabbed(text, 1) if kind else ([line] for line in text)), not kind
+    if not best:
+        spaced = len({len(line.split()) for line in sample if line.strip()}) == 1
+        return None, (line.split() if spaced else [line] for line in text), False
+    return (
+        None,
+        _tabbed(text, shapes["\t"][1]) if separator == "\t" else _delimited(text, separator, path),
+        False,
+    )

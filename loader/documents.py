@@ -1,0 +1,86 @@
+"""The documents of a corpus: from text files, folders, tables, standard input or NLTK's corpora."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from graphsim import nltk_data
+from graphsim.errors import InputError
+from graphsim.files import ENCODING, lines, suffix
+from graphsim.settings import PathLike
+from graphsim.tables.reading import TEXT, Table
+from graphsim.tables.records import TABLE_SUFFIXES
+
+SPLITS = ("file", "paragraph", "line")
+LONGEST_DOCUMENT = 100_000_000
+
+
+def _nltk_corpus(name: str) -> Iterator[str]:
+    import nltk.corpus
+
+    nltk_data.package(name)
+    corpus = getattr(nltk.corpus, name)
+    if not hasattr(corpus, "words"):
+        raise InputError(f"NLTK's {name!r} is not a corpus of texts.")
+    return (" ".join(corpus.words(file)) for file in corpus.fileids())
+
+
+def _is_nltk_corpus(name: str) -> bool:
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+        return False
+    import nltk.corpus
+
+    return type(vars(nltk.corpus).get(name)).__module__.startswith("nltk.corpus")
+
+
+def _joined(group: Iterable[str], path: PathLike) -> str:
+    held, size = [], 0
+    for line in group:
+        held.append(line)
+        if (size := size + len(line)) > LONGEST_DOCUMENT:
+            raise InputError(
+                f"{path} has a document of over {LONGEST_DOCUMENT:,} characters. Use --split line or paragraph."
+            )
+    return "".join(held)
+
+
+def _file(path: PathLike, column: str | None, split: str, encoding: str) -> Iterator[str]:
+    if column or suffix(path) in TABLE_SUFFIXES or (str(path) == "-" and split == "line"):
+        for _, (document,) in Table(path, [TEXT], [column] if column else (), encoding=encoding).rows(500):
+            yield document
+    elif split == "line":
+        yield from lines(path, encoding)
+    else:
+        groups = groupby(lines(path, encoding), lambda line: split == "file" or bool(line.strip()))
+        yield from (_joined(group, path) for _, group in groups)
+
+
+def read(
+    paths: Sequence[PathLike], column: str | None = None, split: str | None = None, encoding: str = ENCODING
+) -> Iterator[str]:
+    """A row of a table is a document. So is each of several text files, or each line of a single one."""
+    if split not in (None, *SPLITS):
+        raise InputError(f"split must be one of {', '.join(SPLITS)}, not {split!r}.")
+    files: list[Path] = []
+    for path in map(Path, paths):
+        if path.is_dir():
+            inside = (file for file in sorted(path.rglob("*")) if not file.is_dir())
+            files += [
+                file for file in inside if not any(part[0] == "." for part in file.relative_to(path).parts)
+            ]
+        elif path.exists() or str(path) == "-" or _is_nltk_corpus(str(path)):
+            files.append(path)
+        else:
+            raise InputError(f"{path} is not a file, a folder or one of NLTK's corpora.")
+    if any(suffix(file) in TABLE_SUFFIXES for file in files):  # a folder of data often has a note beside it
+        files = [
+            file
+            for file in files
+            if file in map(Path, paths) or not file.name.lower().startswith(("readme", "licen"))
+        ]
+    for file in files:
+        if file.exists() or str(file) == "-" or len(file.parts) > 1:
+            yield from _file(file, column, split or ("file" if len(files) > 1 else "line"), encoding)
+        else:
+            yield from _nltk_corpus(str(file))
