@@ -1,0 +1,1 @@
+"""Corpora and search engines: who occurs where, and beside whom."""

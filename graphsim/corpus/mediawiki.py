@@ -1,0 +1,218 @@
+"""A wiki's search API as a search engine. Replies are cached; a failure is never taken for a zero."""
+
+import json
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from graphsim.corpus.tokens import tokens
+from graphsim.corpus.usage import GAP, Documents, Search, Usage
+from graphsim.errors import InputError, ServerError
+from graphsim.progress import say, track
+from graphsim.ragged import Array, offsets
+from graphsim.settings import offline
+
+CACHE_SECONDS = 30 * 86400
+REQUESTS_A_MINUTE = 180  # Wikimedia allows 200 to a client that says who runs it
+MAX_LAG = 5
+TRIES = 5
+LONGEST_WAIT = 120
+LONGEST_QUERY = 300
+PASSING_ERRORS = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
+
+
+class Api:
+    """One request at a time, spaced out, retried while the trouble may pass, and cached on disk."""
+
+    def __init__(self, url: str, cache_file: Path) -> None:
+        address = urlsplit(url)
+        if address.scheme not in ("http", "https") or not address.path.endswith("api.php"):
+            raise InputError(
+                f"search= takes a wiki's API address, such as https://en.wikipedia.org/w/api.php, not {url!r}."
+            )
+        self.url, self.cache_file = url, cache_file
+        self.host = address.hostname
+        self.local = self.host in ("localhost", "127.0.0.1", "::1")
+        self._turn, self._next_request = threading.Lock(), 0.0
+
+    def query(self, **parameters: Any) -> dict[str, Any]:
+        key = json.dumps([self.url, parameters], sort_keys=True)
+        self.cache_file.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            self._turn,
+            closing(sqlite3.connect(self.cache_file, timeout=60, isolation_level=None)) as cached,
+        ):
+            cached.execute(
+                "CREATE TABLE IF NOT EXISTS replies (request TEXT PRIMARY KEY, fetched REAL, reply TEXT)"
+            )
+            oldest = 0 if offline() else time.time() - CACHE_SECONDS
+            found = cached.execute(
+                "SELECT reply FROM replies WHERE request = ? AND fetched > ?", (key, oldest)
+            ).fetchone()
+            if found:
+                return json.loads(found[0])
+            reply = self._fetch(parameters)
+            cached.execute("REPLACE INTO replies VALUES (?, ?, ?)", (key, time.time(), json.dumps(reply)))
+            return reply
+
+    def _fetch(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        import requests
+
+        contact = os.environ.get("GRAPHSIM_CONTACT")
+        if offline():
+            raise ServerError(
+                f"This answer from {self.host} is not cached, and GRAPHSIM_OFFLINE forbids asking."
+            )
+        if not contact and not self.local:
+            raise InputError(
+                "Wikis ask who runs a client: set GRAPHSIM_CONTACT to your e-mail address or web page."
+            )
+        if not self._next_request:
+            say(f"Sending search terms to {self.host}.")
+        agent = (
+            f"graphsim/{version('graphsim')} ({contact or 'local'}) python-requests/{requests.__version__}"
+        )
+        asked = {"action": "query", "format": "json", "formatversion": 2, "maxlag": MAX_LAG, **parameters}
+        for attempt in range(TRIES):
+            time.sleep(max(0, self._next_request - time.monotonic()))
+            wait = 0.25 * 2**attempt
+            try:
+                response = requests.get(self.url, asked, headers={"User-Agent": agent}, timeout=(5, 60))
+                told = response.headers.get("Retry-After", "")
+                wait = int(told) if told.isdigit() else wait
+                reply, trouble = self._read(response)
+            except requests.RequestException as error:
+                reply, trouble = {}, type(error).__name__
+            pause = 0 if self.local else 60 / REQUESTS_A_MINUTE
+            self._next_request = time.monotonic() + (max(wait, pause) if trouble else pause)
+            if not trouble:
+                return reply
+            if wait > LONGEST_WAIT:
+                raise ServerError(
+                    f"{self.host} asks for a wait of {wait} s ({trouble}). Answers so far are cached."
+                )
+        raise ServerError(
+            f"{self.url} gave no answer in {TRIES} tries ({trouble}). Answers so far are cached."
+        )
+
+    def _read(self, response: Any) -> tuple[dict[str, Any], str]:
+        """The reply, or the trouble if another try may help."""
+        if response.status_code == 429 or response.status_code >= 500:
+            return {}, f"HTTP {response.status_code}"
+        if not response.ok:
+            raise ServerError(f"{self.url} refused the request: HTTP {response.status_code}.")
+        reply = response.json()
+        if error := reply.get("error"):
+            if error.get("code") in PASSING_ERRORS:
+                return {}, error["code"]
+            raise ServerError(f"{self.url} refused the request: {error.get('code')}: {error.get('info')}")
+        warnings = json.dumps(reply.get("warnings", "")).lower()
+        if "timed out" in warnings or "partial" in warnings:
+            return {}, "partial results"
+        if reply.get("query", {}).get("searchinfo", {}).get("approximate_totalhits"):
+            raise ServerError(f"{self.host} gave only an approximate hit count, which is not used.")
+        if "batchcomplete" not in reply and "continue" not in reply:
+            return {}, "an incomplete reply"
+        return reply, ""
+
+
+api = cache(Api)  # one rate limit a wiki, however many measures use it
+
+
+class MediaWiki(Search):
+    def __init__(self, client: Api, background: Callable[[], Usage]) -> None:
+        """IDF weights, which would cost a request a word, come from the `background` corpus."""
+        self.api, self.background = client, background
+
+    def size(self) -> int:
+        return int(self.api.query(meta="siteinfo", siprop="statistics")["query"]["statistics"]["articles"])
+
+    @staticmethod
+    def _quoted(terms: Sequence[str]) -> str:
+        """Terms hold only letters, digits and spaces, so nothing in them is search syntax."""
+        query = " ".join(f'"{term}"' for term in sorted(set(terms)))
+        if len(query) > LONGEST_QUERY:
+            raise InputError(f"A wiki takes queries of up to {LONGEST_QUERY} characters, not {query[:60]}...")
+        return query
+
+    def _count(self, *terms: str) -> int:
+        if not all(terms):
+            return 0
+        asked = {"srsearch": self._quoted(terms), "srwhat": "text", "srnamespace": 0, "srinfo": "totalhits"}
+        info = (
+            self.api.query(list="search", srlimit=1, srprop="", **asked)
+            .get("query", {})
+            .get("searchinfo", {})
+        )
+        if "totalhits" not in info:
+            raise ServerError(f"{self.api.host} gave no hit count for {asked['srsearch']}.")
+        return int(info["totalhits"])
+
+    def hits(
+        self, xs: Sequence[str], rows_x: Array, ys: Sequence[str], rows_y: Array
+    ) -> tuple[Array, Array, Array]:
+        count, found = cache(self._count), np.zeros((3, len(rows_x)))
+        for at in track(range(len(rows_x)), "Asking the wiki", len(rows_x)):
+            x, y = xs[rows_x[at]], ys[rows_y[at]]
+            fewer = min(count(x), count(y))
+            found[:, at] = (
+                count(x),
+                count(y),
+                fewer and min(fewer, count(x, y)),
+            )  # counts drift between requests
+        return found[0], found[1], found[2]
+
+    def _extracts(self, terms: Sequence[str], most: int) -> list[str]:
+        """The opening sections of the best pages: whole pages would cost a request each."""
+        asked = {
+            "generator": "search",
+            "gsrsearch": self._quoted(terms),
+            "gsrwhat": "text",
+            "gsrnamespace": 0,
+        }
+        asked |= {
+            "gsrlimit": min(most, 20),
+            "prop": "extracts",
+            "explaintext": 1,
+            "exintro": 1,
+            "exlimit": 20,
+        }
+        texts: dict[int, str] = {}
+        onward: dict[str, Any] | None = {}
+        while onward is not None and len(texts) < most and all(terms):
+            reply = self.api.query(**asked, **onward)
+            pages = sorted(reply.get("query", {}).get("pages", []), key=lambda page: page["index"])
+            if pages and not any("extract" in page for page in pages):
+                raise ServerError(
+                    f"{self.api.host} gives no page texts: it needs the TextExtracts extension."
+                )
+            texts |= {page["pageid"]: page["extract"] for page in pages if "extract" in page}
+            onward = reply.get("continue")
+        return list(texts.values())[:most]
+
+    def top(self, terms: Sequence[str], most: int) -> Documents:
+        numbers: dict[str, int] = {}
+
+        def numbered(text: str) -> list[int]:
+            return [numbers.setdefault(token, len(numbers)) for token in tokens(text)]
+
+        documents = [[*numbered(text), GAP] for text in self._extracts(terms, most)]
+        phrases = tuple(np.array(numbered(term) or [len(numbers)], np.int32) for term in terms)
+        starts, words = offsets([len(document) for document in documents]) + 1, list(numbers)
+
+        def idf() -> Array:
+            usage = self.background()
+            return np.log((usage.about.documents + 1) / (usage.frequencies(words)[1] + 1))
+
+        stream = np.array([GAP, *(token for document in documents for token in document)], np.int32)
+        return Documents(stream, starts[:-1], starts[1:] - 1, phrases, idf, words.__getitem__)

@@ -1,0 +1,92 @@
+"""The named corpora of one store."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from graphsim.cluster import workers
+from graphsim.corpus import counting
+from graphsim.corpus.local import LocalCorpus
+from graphsim.corpus.usage import GLOSSES, About
+from graphsim.errors import InputError, some
+from graphsim.files import sole_writer
+from graphsim.store import arrays
+from graphsim.store.graph import Store
+
+GLOSS_INDEX = "gloss-corpus"
+_NAME = re.compile(r"(?!ic-|seco$|sanchez$)[a-z0-9][a-z0-9_-]{0,59}")
+
+
+def _count_glosses(store: Store) -> arrays.Bundle:
+    """One document a synset: its lemmas, then its gloss."""
+    documents = (
+        f"{lemmas} {gloss}" for lemmas, gloss in zip(store.lemmas.first(), store.glosses.first(), strict=True)
+    )
+    with tempfile.TemporaryDirectory() as scratch, workers() as local:
+        counting.count(GLOSSES, documents, Path(scratch, GLOSSES), Path(scratch), local)
+        return arrays.read(Path(scratch, GLOSSES), "")
+
+
+class Shelf:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def _path(self, name: str) -> Path:
+        if name == GLOSSES:
+            raise InputError(f"The corpus {GLOSSES!r} is built in; it cannot be added or removed.")
+        if not _NAME.fullmatch(name):
+            raise InputError(
+                f"{name!r} cannot name a corpus: use up to 60 lower-case letters, digits, - and _, "
+                "and not seco, sanchez or a name that starts with ic-."
+            )
+        if self.store.home is None:
+            raise InputError("This graph is only in memory. Give from_networkx a home= to add corpora to it.")
+        return self.store.home / "corpora" / f"{name}.gsim"
+
+    def names(self) -> list[str]:
+        added = (self.store.home / "corpora").glob("*.gsim") if self.store.home else ()
+        return [GLOSSES, *sorted(path.stem for path in added)]
+
+    def versions(self) -> list[tuple[str, int]]:
+        """Something that changes whenever a corpus is added, replaced or removed."""
+        return [(name, self._path(name).stat().st_mtime_ns) for name in self.names()[1:]]
+
+    def _existing(self, name: str) -> Path:
+        if name not in self.names():
+            raise InputError(
+                f"There is no corpus {name!r}. There are: {some(self.names())}. See `graphsim corpus add`."
+            )
+        return self._path(name)
+
+    def open(self, name: str) -> LocalCorpus:
+        if name == GLOSSES:
+            return LocalCorpus(self.store.index(GLOSS_INDEX, _count_glosses))
+        return LocalCorpus(
+            arrays.read(self._existing(name), f"Add it again: graphsim corpus add {name} PATH --replace")
+        )
+
+    def add(
+        self,
+        name: str,
+        documents: Iterable[str],
+        window: int,
+        min_count: int | None,
+        replace: bool,
+        scheduler: str | None,
+    ) -> About:
+        path = self._path(name)
+        with sole_writer(path), workers(scheduler) as pool:
+            if path.exists() and not replace:
+                raise InputError(
+                    f"There is a corpus {name!r} already. Pass --replace (replace=True) to replace it."
+                )
+            for leftover in path.parent.glob(f".{name}.scratch.*"):
+                shutil.rmtree(leftover)
+            with tempfile.TemporaryDirectory(prefix=f".{name}.scratch.", dir=path.parent) as scratch:
+                return counting.count(name, documents, path, Path(scratch), pool, window, min_count)
+
+    def remove(self, name: str) -> None:
+        with sole_writer(self._existing(name)):
+            self._path(name).unlink(missing_ok=True)

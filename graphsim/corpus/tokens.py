@@ -1,0 +1,30 @@
+"""The one definition of a corpus token, for documents and for the terms that are looked up in them."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+_ASCII = re.compile(r"[a-z0-9]+")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+
+@cache
+def _any_script() -> Any:
+    import regex
+
+    return regex.compile(
+        rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1
+    )
+
+
+def tokens(text: str) -> list[str]:
+    """Runs of letters, digits and marks, case-folded. In scripts without spaces, each character is one."""
+    if text.isascii():
+        return _ASCII.findall(text.lower())
+    return _any_script().findall(unicodedata.normalize("NFKC", text).casefold().replace("\u00ad", ""))
+
+
+def term(text: str) -> str:
+    """A word or phrase as a corpus knows it."""
+    return " ".join(tokens(text))

@@ -1,0 +1,88 @@
+"""What measures ask of a corpus and of a search engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from graphsim.ragged import Array
+
+GLOSSES = "glosses"
+GAP = -1  # the token before and after each document
+
+
+class About(NamedTuple):
+    name: str
+    documents: int
+    tokens: int
+    types: int
+    window: int
+    min_count: int  # word pairs seen less often than this within the window are pruned
+    pairs: int
+    fingerprint: str
+
+
+class Company(NamedTuple):
+    """For some terms, the words found around each: those of term `i` are at `ptr[i]:ptr[i + 1]`."""
+
+    ptr: Array
+    words: Array  # numbers, below len(frequency)
+    count: Array  # times within the window asked for
+    after: Array  # times directly after the term
+    own_frequency: Array  # of each term
+    frequency: Array  # of each word, by its number
+    alphabetical: Array  # each word's place in alphabetical order
+    spell: Callable[[int], str]
+
+
+def pmi(together: Array, frequency_a: Array, frequency_b: Array, total: int) -> Array:
+    return np.log2(together * float(total) / (frequency_a.astype(np.float64) * frequency_b))
+
+
+class Usage(ABC):
+    """A corpus's counts, as either engine has them. Terms are in the form that `tokens.term` gives."""
+
+    about: About
+
+    @abstractmethod
+    def vocabulary(self, most: int | None = None) -> list[str]:
+        """Its words, the most frequent first."""
+
+    @abstractmethod
+    def frequencies(self, words: Sequence[str]) -> tuple[Array, Array]:
+        """How often each single word occurs, and in how many documents."""
+
+    @abstractmethod
+    def company(self, terms: Sequence[str], window: int) -> Company: ...
+
+    @abstractmethod
+    def search(self) -> "Search": ...
+
+
+class Documents(NamedTuple):
+    """Some documents, best first: each is `tokens[starts[i]:ends[i]]`, with a GAP on both sides."""
+
+    tokens: Array
+    starts: Array
+    ends: Array
+    phrases: tuple[Array, ...]  # the query's terms as tokens
+    idf: Callable[[], Array]  # of each token, by its number
+    spell: Callable[[int], str]
+
+
+class Search(ABC):
+    """A search engine: hit counts and top documents for terms that must all be there."""
+
+    @abstractmethod
+    def size(self) -> int:
+        """How many documents there are."""
+
+    @abstractmethod
+    def hits(
+        self, xs: Sequence[str], rows_x: Array, ys: Sequence[str], rows_y: Array
+    ) -> tuple[Array, Array, Array]:
+        """For each pair (xs[rows_x[i]], ys[rows_y[i]]): the documents with the first, the second, and both."""
+
+    @abstractmethod
+    def top(self, terms: Sequence[str], most: int) -> Documents: ...
