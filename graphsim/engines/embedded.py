@@ -1,0 +1,97 @@
+"""The engine that needs no server: kernels over the store."""
+
+from collections.abc import Collection
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from graphsim.corpus.local import LocalCorpus
+from graphsim.corpus.shelf import Shelf
+from graphsim.measures import registry, sr, vector
+from graphsim.measures.base import Scorer
+from graphsim.measures.engine import Facts, StoreEngine
+from graphsim.measures.fitted.local import LocalSpace
+from graphsim.ragged import Array
+from graphsim.schema import LINK_NAMES, POS, Link, Synset
+from graphsim.store.graph import Store, split
+from graphsim.store.strings import Strings
+from graphsim.store.terms import StoreLexicon
+from graphsim.text.sentences import Reader
+
+
+class Embedded(StoreEngine):
+    def __init__(self, store: Store) -> None:
+        self.store, self.home = store, store.home
+        self.lexicon = StoreLexicon(store)
+        self.reader = Reader(self.lexicon)
+        self.shelf = Shelf(store)
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop the scorers and corpora that were opened, since a corpus has changed."""
+        self._scorers = lru_cache(64, typed=True)(self._new_scorer)
+        self._corpora = lru_cache(16)(self.shelf.open)
+
+    def _new_scorer(self, name: str | None, /, **options: Any) -> Scorer:
+        measure = registry.find(name)
+        return measure.scorer(self, measure.name, measure.settle(options))
+
+    def scorer(self, measure: str | None, /, **options: Any) -> Scorer:
+        return self._scorers(measure, **options)
+
+    @cached_property
+    def facts(self) -> Facts:
+        store = self.store
+        return Facts(
+            {pos: int(store.depth[store.pos == code].max(initial=0)) for code, pos in enumerate(POS)},
+            dict(zip(LINK_NAMES, sr.link_weights(store).tolist(), strict=True)),
+        )
+
+    def _numbered(self, names: Collection[str]) -> dict[str, int]:
+        return dict(zip(names, self.store.names.find(list(names)).tolist(), strict=True))
+
+    def synsets(self, names: Collection[str]) -> dict[str, Synset]:
+        return {name: self.store.synset(at) for name, at in self._numbered(names).items()}
+
+    def depths(self, names: Collection[str]) -> dict[str, int]:
+        return {name: int(self.store.depth[at]) for name, at in self._numbered(names).items()}
+
+    def links(
+        self, names: Collection[str], forward: Collection[str], backward: Collection[str] = ()
+    ) -> list[Link]:
+        store, arrays = self.store, self.store.arrays
+        chosen = np.zeros(store.size, bool)
+        chosen[self.store.names.find(list(names))] = True
+        kinds, sources, targets = (arrays[f"link_{column}"] for column in ("type", "source", "target"))
+        along, against = (np.array([name in types for name in LINK_NAMES]) for types in (forward, backward))
+        words = Strings.within(store.bundle, "link_words")
+        return sorted(
+            Link(
+                LINK_NAMES[kinds[at]],
+                store.names.at(sources[at]),
+                store.names.at(targets[at]),
+                split(words.at(at)),
+            )
+            for at in np.flatnonzero(chosen[sources] & along[kinds] | chosen[targets] & against[kinds])
+        )
+
+    def gloss_word_vectors(self, words: Collection[str]) -> dict[str, Array]:
+        index = self.store.index("vector", vector.build_index)
+        rows = Strings.within(index, "words").find(list(words)).tolist()
+        return {
+            word: index.arrays["word_vectors"][at] for word, at in zip(words, rows, strict=True) if at >= 0
+        }
+
+    @cached_property
+    def _space(self) -> LocalSpace:
+        return LocalSpace(self)
+
+    def space(self) -> LocalSpace:
+        return self._space
+
+    def usage(self, corpus: str) -> LocalCorpus:
+        return self._corpora(corpus)
+
+    def ready(self, index: str) -> bool:
+        return self.store.has_index(index)

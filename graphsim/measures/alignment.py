@@ -1,0 +1,207 @@
+"""Sentence scores from word scores, on any engine: the word measure is asked once for a whole batch."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graphsim.jit import spread
+from graphsim.measures import alignment_kernels as kernels
+from graphsim.measures.alignment_kernels import Words
+from graphsim.measures.base import Batch, Scorer, encode
+from graphsim.progress import track
+from graphsim.ragged import Array, distinct, owners, select
+from graphsim.text.sentences import check_lengths
+
+WORD_PAIRS_A_STEP = 1 << 21
+TABLE_CELLS = 1 << 25
+
+
+class Word(NamedTuple):
+    text: str
+    lookup: str  # what the word measure is given; empty for a word that it should not see
+    key: int
+
+
+class Parsed(NamedTuple):
+    """Sentences as words, with each word's weight and place; all but `ptr` run end to end."""
+
+    ptr: Array
+    words: list[Word]
+    weights: Array
+    places: Array
+    whole: Any = None
+
+
+class Sentences(NamedTuple):
+    words: Words
+    codes: Array  # each word's place in the vocabulary
+    vocabulary: list[Word]
+    keys: Array  # of the vocabulary
+    scored: Array  # whether the word measure sees it
+    prepared: Batch  # the vocabulary, ready for the word measure
+    whole: Any = None  # what a measure keeps for each whole sentence
+
+    def take(self, rows: Array) -> tuple[Words, Array]:
+        ptr, source = select(self.words.ptr, rows)
+        return Words(ptr, *(column[source] for column in self.words[1:])), self.codes[source]
+
+
+class Match(NamedTuple):
+    a: Word
+    b: Word
+    score: float
+    share: float
+
+
+def _longest(a: Words, b: Words) -> int:
+    return int(max(np.diff(a.ptr).max(initial=0), np.diff(b.ptr).max(initial=0)))
+
+
+def _runs(costs: Array, budget: int) -> list[slice]:
+    """Consecutive slices that each cost about the budget or less."""
+    ends = np.flatnonzero(np.diff(np.cumsum(costs) // budget)) + 1
+    return [slice(start, end) for start, end in pairwise([0, *ends.tolist(), len(costs)]) if end > start]
+
+
+class AlignmentScorer(Scorer):
+    word_measure: tuple[str, dict[str, Any]]  # its name and options, for explanations
+    outputs = 1  # values that the kernel gives for a pair
+
+    def __init__(self, kind: int, constants: Sequence[float], word_scorer: Scorer) -> None:
+        self.formula = kind, np.array(constants, np.float64)
+        self.word_scorer = word_scorer
+
+    @abstractmethod
+    def parse(self, texts: Sequence[str]) -> Parsed: ...
+
+    def prepare(self, texts: Sequence[str]) -> Batch:
+        different, rows = encode(texts)
+        check_lengths(different)
+        parsed = self.parse(different)
+        vocabulary, codes = encode(parsed.words)
+        keys = np.array([word.key for word in vocabulary], np.int64)
+        words = Words(
+            parsed.ptr, keys[codes], parsed.weights.astype(np.float64), parsed.places.astype(np.int64)
+        )
+        lookups = [word.lookup for word in vocabulary]
+        scored = np.array([bool(lookup) for lookup in lookups], bool)
+        return Batch(
+            Sentences(
+                words, codes, vocabulary, keys, scored, self.word_scorer.prepare(lookups), parsed.whole
+            ),
+            rows,
+        )
+
+    def _blocks(self, a: Batch, b: Batch) -> tuple[Words, Words, Array]:
+        """The words of some pairs, and each pair's block of word scores. A word pair is scored once."""
+        (words_a, codes_a), (words_b, codes_b) = a.data.take(a.rows), b.data.take(b.rows)
+        sizes, columns = select(words_b.ptr, owners(words_a.ptr))
+        left, right = np.repeat(codes_a, np.diff(sizes)), codes_b[columns]
+        asked = np.flatnonzero(a.data.scored[left] & b.data.scored[right])
+        couples, again = np.unique(left[asked].astype(np.int64) << 32 | right[asked], return_inverse=True)
+        found = self.word_scorer.pairs(
+            a.data.prepared.take(couples >> 32), b.data.prepared.take(couples & 0xFFFFFFFF)
+        )
+        scores = np.zeros(len(left))
+        scores[asked] = np.nan_to_num(found)[again]
+        return words_a, words_b, scores
+
+    def pairs(self, a: Batch, b: Batch) -> Array:
+        return self.values(a, b)[:, 0]
+
+    def finish(self, values: Array, a: Batch, b: Batch) -> Array:
+        """A block of scores from the kernel's values."""
+        return values[..., 0]
+
+    def values(self, a: Batch, b: Batch) -> Array:
+        out = np.empty((a.size, self.outputs))
+        parts = _runs(
+            np.diff(a.data.words.ptr)[a.rows] * np.diff(b.data.words.ptr)[b.rows], WORD_PAIRS_A_STEP
+        )
+        for part in track(parts, "Scoring", len(parts)):
+            words_a, words_b, scores = self._blocks(a.take(part), b.take(part))
+            scratch = kernels.scratch_for(_longest(words_a, words_b))
+            kernels.fill_pairs(*self.formula, words_a, words_b, scores, scratch, out[part])
+        return out
+
+    def _table(
+        self, a: Sentences, codes_a: Array, b: Sentences, codes_b: Array
+    ) -> tuple[Array, Array, Array]:
+        """Word scores for all couples, with each word's row or column. Unscored words share a last one, of zeros."""
+        (used_a, rows), (used_b, columns) = (
+            np.unique(np.where(side.scored[codes], codes, len(side.scored)), return_inverse=True)
+            for side, codes in ((a, codes_a), (b, codes_b))
+        )
+        table = np.zeros((len(used_a), len(used_b)))
+        used_a, used_b = used_a[used_a < len(a.scored)], used_b[used_b < len(b.scored)]
+        found = self.word_scorer.matrix(a.prepared.take(used_a), b.prepared.take(used_b))
+        found[a.keys[used_a, None] == b.keys[used_b]] = 1
+        np.copyto(table[: len(used_a), : len(used_b)], found, where=found == found)
+        return table, rows, columns
+
+    def _strips(self, a: Batch, width: int) -> Iterator[slice]:
+        """Runs of sentences with so few distinct words that their table against `width` words stays small."""
+        words, codes = a.data.take(a.rows)
+        start, budget = 0, TABLE_CELLS // max(width, 1)
+        while start < a.size:
+            firsts = np.sort(np.unique(codes[words.ptr[start] :][: 20 * budget], return_index=True)[1])
+            reach = firsts[budget] if len(firsts) > budget else 20 * budget
+            end = max(start + 1, int(np.searchsorted(words.ptr, words.ptr[start] + reach, "right")) - 1)
+            yield slice(start, end)
+            start = end
+
+    def matrix(self, a: Batch, b: Batch, floor: float = 0.0) -> Array:
+        out = np.empty((a.size, b.size))
+        words_b, codes_b = b.data.take(b.rows)
+        for strip in track(self._strips(a, len(distinct(codes_b))), "Scoring"):
+            self._fill_strip(a.take(strip), b, words_b, codes_b, floor, out[strip])
+        return out
+
+    def _fill_strip(
+        self, a: Batch, b: Batch, words_b: Words, codes_b: Array, floor: float, out: Array
+    ) -> None:
+        words_a, codes_a = a.data.take(a.rows)
+        table, rows, columns = self._table(a.data, codes_a, b.data, codes_b)
+        longest = _longest(words_a, words_b)
+
+        def fill(at: slice) -> None:
+            scratch, values = (
+                kernels.scratch_for(longest),
+                np.empty((at.stop - at.start, b.size, self.outputs)),
+            )
+            kernels.fill_rows(
+                *self.formula, words_a, at.start, rows, words_b, columns, table, floor, scratch, values
+            )
+            out[at] = self.finish(values, a.take(at), b)
+
+        spread(fill, a.size, (1 << 24) // (len(codes_b) * int(np.diff(words_a.ptr).max()) + 64 * b.size))
+
+    def matrix_above(self, a: Batch, b: Batch, floor: float) -> Array:
+        return self.matrix(a, b, floor)
+
+    def matches(self, text_a: str, text_b: str) -> list[Match]:
+        """Which word went with which, the largest share of the score first."""
+        a, b = self.prepare([text_a]), self.prepare([text_b])
+        m, n = len(a.data.codes), len(b.data.codes)
+        if not (m and n):
+            return []
+        swapped = not kernels.comes_first(a.data.words, 0, m, b.data.words, 0, n)
+        a, b = (b, a) if swapped else (a, b)
+        scratch = kernels.scratch_for(max(m, n))
+        kernels.fill_pairs(*self.formula, *self._blocks(a, b), scratch, np.empty((1, 1)))
+        words = [[side.data.vocabulary[code] for code in side.data.codes] for side in (a, b)]
+        shares: dict[tuple[int, int], float] = {}
+        for side in (0, 1):
+            for own, other in enumerate(scratch.match[side, : len(words[side])].tolist()):
+                couple = (other, own) if side else (own, other)
+                if other >= 0 and (scratch.sim[couple] >= 0 or self.formula[0] == kernels.COVERAGE):
+                    shares[couple] = shares.get(couple, 0) + scratch.share[side, own].item()
+        found = [
+            Match(words[0][i], words[1][j], scratch.sim[i, j].item(), share)
+            for (i, j), share in shares.items()
+        ]
+        found = [match._replace(a=match.b, b=match.a) for match in found] if swapped else found
+        return sorted(found, key=lambda match: -match.share)

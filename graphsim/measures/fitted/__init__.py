@@ -1,0 +1,1 @@
+"""`related` and `similar`: small fitted models over features of the graph, for words and for sentences."""

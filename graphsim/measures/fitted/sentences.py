@@ -1,0 +1,263 @@
+"""The fitted models for sentences: how much of each is matched in the other, and how alike they are as wholes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from graphsim import sparse
+from graphsim.corpus.usage import GLOSSES
+from graphsim.jit import CORES, slices
+from graphsim.linear import row_dots, unit_rows, weighted_sums
+from graphsim.measures import alignment_kernels as kernels
+from graphsim.measures.alignment import AlignmentScorer, Parsed, Word
+from graphsim.measures.base import Batch, Options, Scorer, encode
+from graphsim.measures.engine import Engine
+from graphsim.measures.fitted import bags, encoder, model
+from graphsim.measures.fitted.model import Features, Model
+from graphsim.measures.fitted.space import Space
+from graphsim.measures.sentences import frequencies
+from graphsim.ragged import Array, Ragged, offsets, owners
+from graphsim.sparse import Rows
+from graphsim.text.english import FUNCTION_WORDS, NEGATIONS
+from graphsim.text.sentences import key
+
+FUNCTION_WORD_WEIGHT, LEAST_COSINE, LEAST_SPELLING, MAIN_SENSE = 0.3, 0.2, 0.7, 0.1
+TRIGRAM_WORDS = 20_000  # the corpus's commonest words, in which trigrams are counted
+_NUMBERS = {
+    word: str(value)
+    for value, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2)
+}
+_UNIT = re.compile(r"(?<=[0-9])(?=[^\W\d_])|(?<=[^\W\d_])(?=[0-9])")  # between the two in 128GB
+_DIGIT = re.compile(r"[0-9]")
+
+
+class Vocabulary(NamedTuple):
+    texts: Array  # for comparing spellings; a number has none
+    vectors: Array
+    main: Rows  # senses
+    opposite: Rows  # the antonyms of those
+
+
+class Matcher(Scorer):
+    """How well one word stands in for another: by vector or by spelling. Antonyms are OPPOSED for `similar`."""
+
+    def __init__(self, space: Space, name: str) -> None:
+        self.space, self.name = space, name
+
+    def prepare(self, texts: Sequence[str]) -> Batch:
+        spelled = ["" if text[0].isdigit() else text[:100] for text in texts]
+        weighted = bags.weigh(self.space.bags(["" if text in FUNCTION_WORDS else text for text in spelled]))
+        main = weighted.keep(weighted.values > MAIN_SENSE)
+        opposite = self.space.antonyms(main.columns)
+        senses = (
+            main._replace(values=np.ones(len(main.values))),
+            Rows(opposite.ptr[main.ptr], opposite.items, np.ones(len(opposite.items))),
+        )
+        vocabulary = Vocabulary(
+            np.array(spelled, object), unit_rows(self.space.sums(self.name, weighted)), *senses
+        )
+        return Batch(vocabulary, np.arange(len(texts)))
+
+    def _best(self, a: Batch, b: Batch, cosines: Array, aligned: bool) -> Array:
+        from rapidfuzz import distance, process
+
+        scores = np.subtract(cosines, LEAST_COSINE, dtype=np.float64)
+        scores /= 1 - LEAST_COSINE
+        texts_a, texts_b = a.data.texts[a.rows], b.data.texts[b.rows]
+        compare = process.cpdist if aligned else process.cdist
+        spelling = compare(
+            texts_a,
+            texts_b,
+            scorer=distance.Indel.normalized_similarity,
+            score_cutoff=LEAST_SPELLING,
+            workers=CORES,
+        )
+        spelling[texts_a == ""] = 0
+        np.maximum(scores, spelling, out=scores)
+        if self.name == "similar":
+            product = sparse.dots if aligned else sparse.products
+            scores[product(a.data.main, a.rows, b.data.opposite, b.rows) > 0] = kernels.OPPOSED
+        return scores
+
+    def pairs(self, a: Batch, b: Batch) -> Array:
+        return self._best(a, b, row_dots(a.data.vectors, a.rows, b.data.vectors, b.rows), aligned=True)
+
+    def matrix(self, a: Batch, b: Batch) -> Array:
+        return self._best(a, b, a.data.vectors[a.rows] @ b.data.vectors[b.rows].T, aligned=False)
+
+
+class Wholes(NamedTuple):
+    dense: dict[str, Array]  # unit vectors, by feature
+    trigrams: Rows
+    negated: Array
+    keys: Array  # equal for the same words in the same order
+    empty: Array
+
+
+def _trigrams(word: str) -> set[str]:
+    padded = f" {word} "
+    return {padded[at : at + 3] for at in range(len(word))}
+
+
+class SentenceModel(AlignmentScorer):
+    outputs = len(kernels.COVERAGE_FEATURES)
+
+    def __init__(self, engine: Engine, space: Space, name: str, options: Options) -> None:
+        super().__init__(kernels.COVERAGE, [], Matcher(space, name))
+        self.word_measure = name, {}
+        self.variant = model.variant("sentences", name, options["encoder"])
+        self.reader, self.usage = engine.reader, engine.usage(options["corpus"] or GLOSSES)
+        self.encoder = encoder.load(options["encoder"]) if options["encoder"] else None
+        self._trigram_numbers: dict[str, int] = {}
+        self._next_number = count()
+
+    @cached_property
+    def model(self) -> Model:
+        return model.shipped(self.variant)
+
+    def _idf(self, documents: Array) -> Array:
+        total = self.usage.about.documents + 1
+        return np.maximum(np.log(total / (documents + 1)) / np.log(total), 0.01)
+
+    @cached_property
+    def _trigram_documents(self) -> Counter[str]:
+        words, found = self.usage.vocabulary(TRIGRAM_WORDS), Counter[str]()
+        for word, documents in zip(words, self.usage.frequencies(words)[1].tolist(), strict=True):
+            for trigram in _trigrams(word):
+                found[trigram] += documents
+        return found
+
+    def parse(self, texts: Sequence[str]) -> Parsed:
+        read = self.reader.read(
+            [_UNIT.sub(" ", text) if _DIGIT.search(text) else text for text in texts], phrases=False
+        )
+        lines = [[term for term in terms if term.text not in NEGATIONS] or terms for terms in read]
+        terms, codes = encode([term for line in lines for term in line])
+        spelled = [
+            _NUMBERS.get(term.text) or (term.text.replace(".", "") if term.text[-1] == "." else term.text)
+            for term in terms
+        ]
+        words = [
+            Word(text, text, term.lemma_key if text == term.text else key(text))
+            for text, term in zip(spelled, terms, strict=True)
+        ]
+        weights = self._idf(frequencies(self.usage, [term.lemma for term in terms])[1])
+        weights[[term.function for term in terms]] *= FUNCTION_WORD_WEIGHT
+        ptr, (_, lemmas) = offsets([len(line) for line in lines]), encode([word.key for word in words])
+        _, group, repeats = np.unique(
+            owners(ptr).astype(np.int64) << 32 | lemmas[codes], return_inverse=True, return_counts=True
+        )
+        is_number = np.array([text[0].isdigit() for text in spelled], bool)
+        whole = (
+            [any(term.text in NEGATIONS for term in terms) for terms in read],
+            [hash(tuple(t.key for t in terms)) for terms in read],
+        )
+        return Parsed(
+            ptr,
+            [words[code] for code in codes.tolist()],
+            weights[codes] / repeats[group],
+            is_number[codes],
+            whole,
+        )
+
+    def prepare(self, texts: Sequence[str]) -> Batch:
+        sentences, rows = super().prepare(texts)
+        words = Rows(sentences.words.ptr, sentences.codes, sentences.words.weights)
+        dense = {"dense": unit_rows(weighted_sums(words, sentences.prepared.data.vectors))}
+        if self.encoder:
+            dense["encoder"] = self.encoder.embed(list(dict.fromkeys(texts)))
+        own: dict[str, int] = {}
+        of_words = Ragged.of(
+            [own.setdefault(gram, len(own)) for gram in sorted(_trigrams(word.text))]
+            for word in sentences.vocabulary
+        )
+        held, numbers = Ragged(*words[:2]).through(of_words), self._trigram_numbers
+        columns = np.array(
+            [
+                numbers[gram] if gram in numbers else numbers.setdefault(gram, next(self._next_number))
+                for gram in own
+            ],
+            np.int32,
+        )
+        weights = self._idf(np.array([self._trigram_documents[gram] for gram in own]))
+        trigrams = Rows(held.ptr, columns[held.items], weights[held.items]).unit()
+        negated, keys = sentences.whole
+        return Batch(
+            sentences._replace(
+                whole=Wholes(dense, trigrams, np.array(negated), np.array(keys), np.diff(words.ptr) == 0)
+            ),
+            rows,
+        )
+
+    def _whole_features(self, a: Batch, b: Batch, aligned: bool) -> Features:
+        x, y = a.data.whole, b.data.whole
+        if aligned:
+            found = {name: row_dots(x.dense[name], a.rows, y.dense[name], b.rows) for name in x.dense}
+        else:
+            found = {name: x.dense[name][a.rows] @ y.dense[name][b.rows].T for name in x.dense}
+        return found | {
+            "trigrams": (sparse.dots if aligned else sparse.products)(x.trigrams, a.rows, y.trigrams, b.rows)
+        }
+
+    def _aligned_features(self, values: Array, negated_a: Array, negated_b: Array) -> Features:
+        """A negation and an antonym each count against a pair, as far as the rest matches; together they cancel."""
+        found = dict(zip(kernels.COVERAGE_FEATURES, np.moveaxis(values, -1, 0), strict=True))
+        flipped, opposed, otherwise = negated_a != negated_b, found.pop("opposed") > 0, found.pop("otherwise")
+        return found | {
+            "negation": otherwise * (flipped & ~opposed),
+            "antonym": otherwise * (opposed & ~flipped),
+        }
+
+    def features(self, a: Batch, b: Batch) -> Features:
+        negated = a.data.whole.negated[a.rows], b.data.whole.negated[b.rows]
+        return self._aligned_features(self.values(a, b), *negated) | self._whole_features(a, b, aligned=True)
+
+    def _settled(self, total: Array, a: Batch, b: Batch) -> Array:
+        """The same words score 1, and an empty text has no score. The rows may be shaped to broadcast."""
+        x, y = a.data.whole, b.data.whole
+        total.clip(0, 1, out=total)
+        total[x.keys[a.rows] == y.keys[b.rows]] = 1
+        total[x.empty[a.rows] | y.empty[b.rows]] = np.nan
+        return total
+
+    def pairs(self, a: Batch, b: Batch) -> Array:
+        return self._settled(self.model.total(self.features(a, b), self.model.bias), a, b)
+
+    def finish(self, values: Array, a: Batch, b: Batch) -> Array:
+        return self.model.total(
+            self._aligned_features(values, a.data.whole.negated[a.rows, None], b.data.whole.negated[b.rows]),
+            0.0,
+        )
+
+    def _whole_totals(self, a: Batch, b: Batch) -> Array:
+        out = np.empty((a.size, b.size))
+        for part in slices(a.size, max(256, (1 << 22) // (b.size + 1))):
+            out[part] = self.model.total(
+                self._whole_features(a.take(part), b, aligned=False), self.model.bias
+            )
+        return out
+
+    def matrix(self, a: Batch, b: Batch, floor: float = 0.0) -> Array:
+        """Where the sentences as wholes leave a pair short of `floor` even if every word matched, it is skipped."""
+        total, rows = self._whole_totals(a, b), Batch(a.data, a.rows[:, None])
+        headroom = sum(
+            self.model.most(name)
+            for name in self.model.terms
+            if name not in (*a.data.whole.dense, "trigrams")
+        )
+        if floor > 0:
+            i, j = np.nonzero(
+                (total >= floor - headroom - 1e-6)
+                | (a.data.whole.keys[rows.rows] == b.data.whole.keys[b.rows])
+            )
+            if len(i) < total.size / 30:
+                total[:] = np.nan
+                total[i, j] = self.pairs(a.take(i), b.take(j))
+                return total
+        total += super().matrix(a, b)
+        return self._settled(total, rows, b)
