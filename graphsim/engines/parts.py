@@ -1,0 +1,62 @@
+"""The `:Graphsim` nodes that say what a database holds: one for the graph, and one for each index and corpus."""
+
+from typing import Any
+
+from graphsim import queries
+from graphsim.engines.client import Client
+from graphsim.errors import ServerError
+from graphsim.schema import LINK_NAMES
+
+FORMAT = 1
+GRAPH = "graph"
+Part = dict[str, Any]
+
+# Neo4j keeps these counts, so asking for them costs nothing.
+_COUNTED = ["(:Synset)", "()-[:HAS_SENSE]->(:Synset)", *(f"(:Synset)-[:{name}]->()" for name in LINK_NAMES)]
+_COUNTS = "".join(
+    f"CALL () {{ MATCH {pattern} RETURN count(*) AS n{at} }}\n" for at, pattern in enumerate(_COUNTED)
+)
+_STATE = f"""{_COUNTS}RETURN [{", ".join(f"n{at}" for at in range(len(_COUNTED)))}] AS counts,
+    COLLECT {{ MATCH (part:Graphsim) RETURN properties(part) }} AS parts"""
+
+
+def corpus_part(name: str) -> str:
+    return f"corpus {name}"
+
+
+def state(client: Client) -> tuple[dict[str, Part], list[int]]:
+    """The parts by name, and the present numbers of synsets, senses and links."""
+    ((counts, found),) = client.read(_STATE)
+    parts = {part["part"]: part for part in found if "part" in part}
+    if (newest := max((part.get("format", 0) for part in parts.values()), default=0)) > FORMAT:
+        raise ServerError(
+            f"The graph at {client.address.uri} has format {newest}, from a newer graphsim; this one reads format {FORMAT}. Upgrade graphsim."
+        )
+    return parts, counts
+
+
+def whole_graph(client: Client, parts: dict[str, Part]) -> Part:
+    if GRAPH not in parts:
+        raise ServerError(
+            f"The database at {client.address.uri} holds no graphsim graph. Load one with `graphsim db load`."
+        )
+    if not parts[GRAPH].get("complete"):
+        raise ServerError(
+            f"A load into {client.address.uri} is under way or was cut short. `graphsim db load` finishes it."
+        )
+    return parts[GRAPH]
+
+
+def usable(parts: dict[str, Part], name: str) -> bool:
+    """Whether a part is whole and, if it is derived from the graph, made for the present one."""
+    part, present = parts.get(name, {}), parts[GRAPH]["fingerprint"]
+    return bool(part.get("complete")) and part.get("graph", present) == present
+
+
+def checksum(client: Client) -> int:
+    return client.read(queries.text("client/checksum"))[0][0]
+
+
+def edited(graph: Part, counts: list[int]) -> bool:
+    """The quick test. It misses an edit that leaves every count as it was; the checksum finds those."""
+    return bool(graph["unpulled"]) or graph["counts"] != counts

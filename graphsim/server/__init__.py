@@ -1,0 +1,1 @@
+"""A local Neo4j Community server that needs no Docker, Maven or system Java."""

@@ -1,0 +1,62 @@
+"""Writing to Neo4j in batches, and marking what is whole."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+from graphsim.engines.client import Client
+from graphsim.engines.parts import FORMAT, Part
+from graphsim.jit import spread
+
+ROWS = 10_000
+
+
+def send(client: Client, label: str, query: str, rows: Sequence[Any], *, together: bool = True) -> list[Any]:
+    """Run `query` with each of the rows as `row`. Gives all that it collects."""
+    return send_made(client, label, query, len(rows), lambda part: rows[part], together=together)
+
+
+def send_made(
+    client: Client, label: str, query: str, total: int, make: Callable[[slice], Iterable[Any]],
+    *, step: int = ROWS, together: bool = True, **parameters: Any,
+) -> list[Any]:  # fmt: skip
+    """The same for rows that are made a batch at a time.
+
+    Batches that share nodes cannot go `together`; then the next is only made while one is written.
+    """
+    turn = nullcontext() if together else threading.Lock()
+
+    def run(part: slice) -> list[Any]:
+        rows = list(make(part))
+        with turn:
+            return client.write(f"UNWIND $rows AS row {query}", rows=rows, **parameters)
+
+    return [
+        item
+        for found in spread(run, total, step, label, threads=2)
+        for (collected,) in found
+        for item in collected
+    ]
+
+
+def erase(client: Client, match: str, **parameters: Any) -> None:
+    """Delete each `doomed` that a pattern finds, in transactions of bounded size."""
+    client.write(f"{match} CALL (doomed) {{ DELETE doomed }} IN TRANSACTIONS OF {ROWS} ROWS", **parameters)
+
+
+@contextmanager
+def loading(client: Client, name: str) -> Iterator[Part]:
+    """A part is incomplete from before its first write until after its last. Fill in what it should record."""
+    client.write(
+        "MERGE (part:Graphsim {part: $name}) SET part.format = $format, part.complete = false",
+        name=name,
+        format=FORMAT,
+    )
+    recorded: Part = {}
+    yield recorded
+    client.write(
+        "MATCH (part:Graphsim {part: $name}) SET part += $recorded, part.complete = true",
+        name=name,
+        recorded=recorded,
+    )

@@ -1,0 +1,104 @@
+"""Load a corpus: its words join the graph's `Word` nodes, with `OCCURS_IN` and weighted `CO_OCCURS` links."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from graphsim.corpus.local import LocalCorpus
+from graphsim.corpus.usage import pmi
+from graphsim.engines import parts
+from graphsim.engines.client import Client
+from graphsim.engines.embedded import Embedded
+from graphsim.errors import InputError, ServerError
+from graphsim.loader.neo4j.batches import ROWS, erase, send, send_made
+from graphsim.loader.neo4j.graph import BETWEEN, ic_tops, remove_unused_words
+from graphsim.measures import information
+from graphsim.progress import track
+from graphsim.ragged import owners
+
+
+def _clear(client: Client, name: str) -> None:
+    part = parts.corpus_part(name)
+    owned = "MATCH (w:Word)-[:OCCURS_IN]->(:Graphsim {part: $part}) MATCH (w)-[doomed:CO_OCCURS {corpus: $name}]->()"
+    erase(client, owned, part=part, name=name)
+    erase(client, "MATCH (:Word)-[doomed:OCCURS_IN]->(:Graphsim {part: $part})", part=part)
+
+
+def _write_words(client: Client, corpus: LocalCorpus) -> list[str]:
+    """Gives each word's element id."""
+    words, (ptr, documents), nodes = corpus.vocabulary(), corpus.postings, []
+    query = """MATCH (corpus:Graphsim {part: $part}) UNWIND $rows AS row
+        MERGE (w:Word {text: row[0]}) ON CREATE SET w.origin = 'corpus'
+        CREATE (w)-[:OCCURS_IN {rank: row[1], count: row[2], documents: row[3]}]->(corpus)
+        RETURN collect(elementId(w))"""
+    ends = np.flatnonzero(np.diff((ptr[1:] + 100 * np.arange(len(words))) // (100 * ROWS))) + 1
+    for start, end in track(pairwise([0, *ends.tolist(), len(words)]), "Words", len(ends) + 1):
+        counts = corpus.arrays["frequency"][start:end].tolist()
+        rows = [
+            [words[at], at, count, documents[ptr[at] : ptr[at + 1]].tolist()]
+            for at, count in enumerate(counts, start)
+        ]
+        nodes += client.write(query, rows=rows, part=parts.corpus_part(corpus.about.name))[0][0]
+    return nodes
+
+
+def load(client: Client, corpus: LocalCorpus) -> None:
+    about, frequency = corpus.about, corpus.arrays["frequency"]
+    _clear(client, about.name)
+    nodes = np.array(_write_words(client, corpus), object)
+    starts = owners(corpus.neighbours.ptr)
+    kept = np.flatnonzero(starts >= corpus.neighbours.items)
+
+    def rows(part: slice) -> Iterator[Any]:
+        at = kept[part]
+        a, b, within = starts[at], corpus.neighbours.items[at], corpus.arrays["within"][:, at]
+        strength = pmi(within[-1], frequency[a], frequency[b], about.tokens)
+        return zip(
+            *(
+                column.tolist()
+                for column in (nodes[a], nodes[b], within.T, strength, corpus.arrays["after"][at])
+            ),
+            strict=True,
+        )
+
+    query = (
+        BETWEEN
+        + " CREATE (a)-[:CO_OCCURS {corpus: $name, count: row[2][-1], pmi: row[3], within: row[2], after: row[4]}]->(b)"
+    )
+    send_made(
+        client, "Co-occurrences", query, len(kept), rows, step=2 * ROWS, together=False, name=about.name
+    )
+    words = client.read(
+        "MATCH (corpus:Graphsim {part: $part}) RETURN COUNT { (corpus)<-[:OCCURS_IN]-() }",
+        part=parts.corpus_part(about.name),
+    )
+    if words[0][0] != about.types:
+        raise ServerError(
+            f"The corpus {about.name!r} changed in Neo4j while it was being loaded. Run `graphsim db load` again."
+        )
+    remove_unused_words(client)
+
+
+def load_ic(client: Client, engine: Embedded, name: str) -> None:
+    """A corpus's IC goes on the nouns and verbs as `ic_NAME`."""
+    store, ic = engine.store, information.values(engine, name).tolist()
+    rows = [[key, {f"ic_{name}": ic[at]}] for at, key in enumerate(store.ids.first()) if store.pos[at] < 2]
+    send(client, "Information content", "MATCH (s:Synset {id: row[0]}) SET s += row[1]", rows)
+    client.write(
+        "MATCH (graph:Graphsim {part: $part}) SET graph += $tops",
+        part=parts.GRAPH,
+        tops=ic_tops(engine, name),
+    )
+
+
+def remove(client: Client, name: str) -> None:
+    names = [parts.corpus_part(name), f"ic {name}"]
+    if names[0] not in parts.state(client)[0]:
+        raise InputError(f"Neo4j holds no corpus {name!r}.")
+    client.write("MATCH (part:Graphsim) WHERE part.part IN $names SET part.complete = false", names=names)
+    _clear(client, name)
+    client.write("MATCH (s:Synset) CALL (s) { SET s += $none } IN TRANSACTIONS", none={f"ic_{name}": None})
+    remove_unused_words(client)
+    client.write("MATCH (part:Graphsim) WHERE part.part IN $names DETACH DELETE part", names=names)

@@ -1,0 +1,13 @@
+// context-wide: the cosine of the words around each word in the whole corpus (documents=0).
+WITH {corpus: 'glosses', window: 2, weighting: 'binary'} AS options
+MATCH (corpus:Graphsim {part: 'corpus ' + options.corpus, complete: true})
+MATCH (a:Word {text: $a})-[in_a:OCCURS_IN]->(corpus)
+MATCH (b:Word {text: $b})-[in_b:OCCURS_IN]->(corpus)
+UNWIND [0, 1] AS side
+WITH options, side, [a, b][side] AS word
+MATCH (word)-[together:CO_OCCURS {corpus: options.corpus}]-(other)
+WITH side, other, together.within[options.window - 1] AS count, options.weighting = 'binary' AS binary
+WITH side, other, CASE WHEN binary THEN sign(count) ELSE count END AS weight
+WITH other, sum(1.0 * (1 - side) * weight) AS x, sum(1.0 * side * weight) AS y
+WITH sum(x * y) AS product, sqrt(sum(x * x) * sum(y * y)) AS lengths
+RETURN CASE WHEN lengths > 0 THEN product / lengths END AS score
