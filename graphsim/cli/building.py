@@ -1,0 +1,118 @@
+"""The commands that change the store: build, corpus and fit."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+import graphsim
+from graphsim.cli import common
+from graphsim.corpus import counting
+from graphsim.corpus.usage import About
+from graphsim.files import replacing
+from graphsim.measures import registry
+from graphsim.progress import say
+
+
+@click.command()
+@click.option(
+    "--wordnet",
+    metavar="PATH",
+    help="A folder, zip or WN-LMF file, or NLTK's wordnet31 or wordnet2021. [default: WordNet 3.0]",
+)
+@click.option("--taxonomy", metavar="FILE", help="Your own: a child,parent table, SKOS or OBO.")
+@click.option(
+    "--fresh", is_flag=True, help="Leave out the terms and the taxonomy that the store has from you."
+)
+@click.option("--indexes", is_flag=True, help="Also build every index now, instead of on first use.")
+@common.table_options
+@common.home_option
+def build(home: str | None, indexes: bool, **given: Any) -> None:
+    """Build the store from WordNet, a taxonomy, or both."""
+    graph = graphsim.build(home, **given)
+    for measure in registry.MEASURES.values():
+        if indexes and measure.needs and measure.name not in ("semsim", "symss"):
+            graph.pairs([], [], measure.name)
+    store = graph.engine.store
+    say(f"The store has {store.size:,} synsets and {store.word_count:,} words.")
+
+
+@click.group()
+def corpus() -> None:
+    """Add, list and remove corpora."""
+
+
+@corpus.command()
+@click.argument("name")
+@click.argument("paths", nargs=-1, required=True)
+@click.option(
+    "--column", metavar="NAME|NUMBER", help="The column or JSON key that holds the text. [default: text]"
+)
+@click.option(
+    "--split",
+    type=click.Choice(["file", "paragraph", "line"]),
+    help="What a document is in text files. [default: a file; a line if there is one file]",
+)
+@click.option(
+    "--window",
+    type=int,
+    default=counting.WINDOW,
+    show_default=True,
+    help="Tokens on each side that co-occur.",
+)
+@click.option(
+    "--min-count",
+    type=int,
+    help=f"Prune rarer word pairs. [default: the least that leaves {counting.MOST_PAIRS:,} pairs]",
+)
+@click.option("--replace", is_flag=True, help="Replace a corpus of this name.")
+@common.encoding_option
+@common.scheduler_option
+@common.home_option
+def add(name: str, paths: tuple[str, ...], home: str | None, **given: Any) -> None:
+    """Count a corpus from files, folders, standard input (-) or NLTK's corpora by name (brown)."""
+    about = graphsim.open(home).add_corpus(name, *paths, **given)
+    pruned = f", each seen at least {about.min_count} times" if about.min_count > 1 else ""
+    say(
+        f"Added {name}: {about.documents:,} documents, {about.tokens:,} tokens, {about.pairs:,} word pairs{pruned}."
+    )
+
+
+@corpus.command("list")
+@common.output_options
+@common.graph_options
+def list_corpora(**given: Any) -> None:
+    """List the corpora, with their sizes and pruning."""
+    output = common.Output(given)
+    output.rows(About._fields[:-1], [about[:-1] for about in common.graph(given).corpora()])
+
+
+@corpus.command()
+@click.argument("name")
+@common.home_option
+@click.option("--neo4j", is_flag=True, help="Remove it from Neo4j, not from the store.")
+def remove(name: str, home: str | None, neo4j: bool) -> None:
+    """Remove a corpus."""
+    with graphsim.connect(home=home) if neo4j else graphsim.open(home) as graph:
+        graph.remove_corpus(name)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--corpus", required=True, help="The corpus for the models that take one.")
+@click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the weights, as JSON.")
+@common.home_option
+def fit(folder: Path, corpus: str, output: str, home: str | None) -> None:
+    """Fit related and similar again, on men-dev, mturk287, simverb-dev and stsb-train (.tsv) under FOLDER."""
+    from graphsim import fitting
+
+    weights = json.dumps(dict(fitting.fit(graphsim.open(home).engine, folder, corpus)), indent=1)
+    with replacing(output) as file:
+        file.write(
+            re.sub(
+                r'\{\s+"(?:knots|men|sim|sts)[^{}]*\}', lambda term: " ".join(term[0].split()), weights
+            ).encode()
+            + b"\n"
+        )

@@ -1,0 +1,158 @@
+"""The commands about single texts: compare, nearest, measures and cypher."""
+
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from graphsim import queries
+from graphsim.api import Graph
+from graphsim.cli import common
+from graphsim.errors import InputError, ServerError, TextError
+from graphsim.files import suffix
+from graphsim.measures import registry, symss
+from graphsim.progress import say
+from graphsim.tables.reading import TEXT, Table
+from graphsim.tables.writing import printable
+
+
+def _applicable(graph: Graph, a: str, b: str, given: common.Given) -> list[str]:
+    """The measures for such texts that can answer now; the others are named."""
+    known = graph.engine.lexicon.readings([a, b])
+    sentences = not given["lang"] and any(len(text.split()) > 1 and not known[text] for text in (a, b))
+    suited = [
+        m
+        for m in registry.MEASURES.values()
+        if ("sentences" if sentences else "words") in m.compares and (m.takes("lang") or not given["lang"])
+    ]
+
+    def ready(need: str) -> bool:
+        return (
+            bool(find_spec("spacy") and find_spec(symss.MODEL))
+            if need == "spacy"
+            else graph.engine.ready(need)
+        )
+
+    chosen = [
+        m.name
+        for m in suited
+        if all(map(ready, m.needs)) or (given["corpus"] and m.family == registry.CORPUS)
+    ]
+    chosen = chosen if not sentences or "similar" in chosen else [*chosen, "similar"]
+    if left_out := [m.name for m in suited if m.name not in chosen]:
+        say(
+            f"Left out until their data is ready: {', '.join(left_out)}. Ask for one with -m, or see `graphsim build --indexes`."
+        )
+    return chosen
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@common.many_measures
+@click.option(
+    "--explain", is_flag=True, help="Say why. With -o FILE.svg, .png or .graphml, also save the graph."
+)
+@common.output_options
+@common.graph_options
+@common.measure_options
+def compare(a: str, b: str, measures: tuple[str, ...], explain: bool, **given: Any) -> None:
+    """Score two words, senses or sentences. Without -m, by every measure that applies."""
+    output = common.Output(given)
+    as_graph = output.path and suffix(output.path) in (".svg", ".png", ".pdf", ".graphml")
+    if as_graph and len(measures) > 1:
+        raise InputError("A picture or graph file shows one measure: give -m once.")
+    for name in measures:
+        registry.find(name)
+    graph = common.graph(given)
+    names: list[str | None] = [*measures] or ([None] if as_graph else [*_applicable(graph, a, b, given)])
+    rows, explanations = [], []
+    reasons: dict[str, list[str | None]] = {}
+    for name, options in common.options_for(names, given).items():
+        try:
+            score = graph.similarity(a, b, name, **options)
+        except (ServerError, TextError) as error:
+            if measures or registry.find(name).family != registry.CORPUS:
+                raise
+            say(f"Left out {name}: {error}")
+            continue
+        rows.append([name, score])
+        if explain or as_graph or score is None:
+            explanations.append(graph.explain(a, b, name, **options))
+        if score is None:
+            reasons.setdefault(explanations[-1].reason, []).append(name)
+    if as_graph:
+        from graphsim.pictures import save_explanation
+
+        save_explanation(explanations[0], output.path)
+    if as_graph or (explain and not output.path and output.format in (None, "table")):
+        return click.echo("\n\n".join(map(str, explanations)))
+    if explain:
+        return output.rows(
+            ["measure", "score", "reason", "details"],
+            [[e.measure, e.score, e.reason, "; ".join(e.details)] for e in explanations],
+        )
+    output.rows(["measure", "score"], rows)
+    for reason, which in reasons.items():
+        say(printable(f"No score from {', '.join(map(str, which))}: {reason}"))
+
+
+@click.command()
+@click.argument("text")
+@click.option("-k", "count", type=click.IntRange(0), default=10, show_default=True, help="How many to list.")
+@click.option("--among", metavar="FILE", help="Look only among the texts of this file.")
+@common.one_measure
+@common.table_options
+@common.output_options
+@common.graph_options
+@common.measure_options
+def nearest(text: str, count: int, among: str | None, measure: str | None, **given: Any) -> None:
+    """List the words nearest to a word, or the best matches for a text in a file."""
+    output, layout = common.Output(given, among), common.layout(given)
+    candidates = [found for _, (found,) in Table(among, [TEXT], **layout).rows()] if among else None
+    graph = common.graph(given)
+    options = common.options_for([measure], given)[measure]
+    found = graph.nearest(text, count, measure, candidates, **options)
+    output.rows(["text", "score"], found)
+    if count and not found:
+        itself = graph.explain(text, text, measure, **options)
+        say(printable(f"Nothing found. {itself.reason if itself.score is None else ''}"))
+
+
+def describe_range(measure: registry.Measure) -> str:
+    low, high = measure.range
+    return (
+        "any number"
+        if low == -registry.ANY
+        else f"{low:g} up"
+        if high == registry.ANY
+        else f"{low:g} to {high:g}"
+    )
+
+
+@click.command()
+@common.output_options
+def measures(**given: Any) -> None:
+    """List the measures."""
+    rows = [
+        [m.name, m.compares, describe_range(m), m.summary, " ".join(o.name for o in m.options)]
+        for m in registry.MEASURES.values()
+    ]
+    common.Output(given).rows(["measure", "compares", "range", "summary", "options"], rows)
+
+
+@click.command()
+@click.argument("name")
+def cypher(name: str) -> None:
+    """Print a measure's query, or one for exploring, ready to paste. It takes $a and $b, or says what it takes."""
+    files = {query: query for query in queries.names()} | {
+        query: f"explore/{query}" for query in queries.names("explore")
+    }
+    if name not in files:
+        why = (
+            f"{name} is not computed in Cypher alone"
+            if name in registry.MEASURES
+            else f"There is no query {name!r}"
+        )
+        raise InputError(f"{why}. There are queries for: {', '.join(files)}.")
+    click.echo(queries.text(files[name]), nl=False)
