@@ -31,11 +31,11 @@ class Workers(NamedTuple):
 
 
 @contextmanager
-def workers(scheduler: str | None = None, threads: int = CORES) -> Iterator[Workers]:
+def workers(scheduler: str | None = None) -> Iterator[Workers]:
     if scheduler is None:
-        pool = ThreadPoolExecutor(threads)
+        pool = ThreadPoolExecutor(CORES)
         try:
-            yield Workers(pool.submit, threads)
+            yield Workers(pool.submit, CORES)
         finally:
             pool.shutdown(cancel_futures=True)
         return

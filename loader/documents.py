@@ -1,7 +1,7 @@
 """The documents of a corpus: from text files, folders, tables, standard input or NLTK's corpora."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 
@@ -17,21 +17,16 @@ LONGEST_DOCUMENT = 100_000_000
 
 
 def _nltk_corpus(name: str) -> Iterator[str]:
-    import nltk.corpus
-
     nltk_data.package(name)
-    corpus = getattr(nltk.corpus, name)
+    corpus = getattr(import_module("nltk.corpus"), name)
     if not hasattr(corpus, "words"):
         raise InputError(f"NLTK's {name!r} is not a corpus of texts.")
     return (" ".join(corpus.words(file)) for file in corpus.fileids())
 
 
 def _is_nltk_corpus(name: str) -> bool:
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
-        return False
-    import nltk.corpus
-
-    return type(vars(nltk.corpus).get(name)).__module__.startswith("nltk.corpus")
+    found = getattr(import_module("nltk.corpus"), name, None) if name.isidentifier() else None
+    return type(found).__module__.startswith("nltk.corpus")
 
 
 def _joined(group: Iterable[str], path: PathLike) -> str:

@@ -2,21 +2,22 @@
 // A text is a word, a sense name, or a list of {name, weight}. The weights of the model are on the graph.
 MATCH (graph:Graphsim {part: 'graph', complete: true})
 MATCH (model:Graphsim {part: 'fitted', complete: true, graph: graph.fingerprint})
-WITH model, $a = $b AS identical, [text IN [$a, $b] | COLLECT {
-  CALL (text) {
-    MATCH (:Word {text: text})-[sense:HAS_SENSE|INFLECTS]->(s:Synset)
-    WITH s, (sense.uses + 1.0 / sense.rank) ^ 0.6 * CASE type(sense) WHEN 'INFLECTS' THEN 0.3 ELSE 1 END AS weight
-    WITH collect([s, weight]) AS senses, sum(weight) AS total
-    UNWIND senses AS sense
-    RETURN sense[0] AS s, sense[1] / total AS weight
-    UNION ALL
-    UNWIND CASE WHEN text IS :: STRING THEN [{name: text, weight: 1.0}] ELSE text END AS given
-    MATCH (s:Synset {name: given.name})
-    RETURN s, given.weight AS weight
-  }
-  WITH s, weight WHERE s.topic IS NOT NULL
-  RETURN {sense: s, weight: weight, vector: s.topic}
-}] AS bags
+UNWIND [0, 1] AS side
+WITH model, side, [$a, $b][side] AS text
+CALL (text) {
+  MATCH (:Word {text: text})-[sense:HAS_SENSE|INFLECTS]->(s:Synset)
+  WITH s, (sense.uses + 1.0 / sense.rank) ^ 0.6 * CASE type(sense) WHEN 'INFLECTS' THEN 0.3 ELSE 1 END AS weight
+  WITH collect([s, weight]) AS senses, sum(weight) AS total
+  UNWIND senses AS sense
+  RETURN sense[0] AS s, sense[1] / total AS weight
+  UNION ALL
+  UNWIND CASE WHEN text IS :: STRING THEN [{name: text, weight: 1.0}] ELSE text END AS given
+  MATCH (s:Synset {name: given.name})
+  RETURN s, given.weight AS weight
+}
+WITH model, side, {sense: s, weight: weight, vector: s.topic} AS entry WHERE entry.vector IS NOT NULL
+WITH model, $a = $b AS identical,
+  [collect(CASE side WHEN 0 THEN entry END), collect(CASE side WHEN 1 THEN entry END)] AS bags
 WHERE bags[0] <> [] AND bags[1] <> []
 // A word's vector is the weighted sum of its senses' unit vectors. These are a.b, a.a and b.b.
 WITH model, identical, bags, [sides IN [[0, 1], [0, 0], [1, 1]] |

@@ -1,5 +1,5 @@
 // socpmi: how strongly each word goes with the other's best neighbours.
-WITH {corpus: 'glosses', delta: 6.5, gamma: 3.0, scale: 20.0} AS options
+WITH {corpus: 'glosses', delta: 6.5, gamma: 3.0, scale: 300.0} AS options
 MATCH (corpus:Graphsim {part: 'corpus ' + options.corpus, complete: true})
 MATCH (a:Word {text: $a})-[in_a:OCCURS_IN]->(corpus)
 MATCH (b:Word {text: $b})-[in_b:OCCURS_IN]->(corpus)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
@@ -87,8 +87,9 @@ def score(pairs_file: str, measures: tuple[str, ...], scheduler: str | None, **g
             yield graph, *chunk.texts, options
 
     def scored() -> Iterator[list[Any]]:
-        with workers(scheduler, threads=1) as pool:
-            for results in track(pool.map(_score_chunk, jobs()), "Scoring"):
+        with workers(scheduler) as pool:
+            found = pool.map(_score_chunk, jobs()) if scheduler else starmap(_score_chunk, jobs())  # it uses all cores itself
+            for results in track(found, "Scoring"):
                 tally.add(chunk := waiting.popleft(), results)
                 yield [*chunk.columns, *(scores for scores, _ in results)]
 

@@ -20,7 +20,7 @@ from graphsim.store.arrays import Spool, flatten
 from graphsim.store.strings import Strings
 
 WINDOW, WIDEST_WINDOW = 5, 20
-MOST_PAIRS = 5_000_000  # kept by default
+MOST_PAIRS = 8_000_000  # kept by default
 MOST_TOKENS = 2_000_000_000
 SHARD_BYTES = 1 << 24
 VOCABULARY_SHARDS = 12

@@ -184,7 +184,7 @@ def worth(shape: str, options: Options) -> float:
 
 
 class HsoScorer(SenseScorer):
-    pairs_a_step = 1 << 12
+    couples_a_step = 1 << 13
     fewest_rows_a_step = 16
 
     def __init__(self, engine: StoreEngine, name: str, options: Options) -> None:

@@ -253,7 +253,7 @@ def index(store: Store, stopwords: bool) -> Texts:
 
 
 class LeskScorer(SenseScorer):
-    pairs_a_step = 1 << 11
+    couples_a_step = 1 << 13
 
     def __init__(self, engine: StoreEngine, name: str, options: Options) -> None:
         super().__init__(engine, options)

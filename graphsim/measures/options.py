@@ -83,5 +83,5 @@ ENCODER = Option(
 SOCPMI = (
     positive("delta", 6.5, "SOC-PMI: the smaller, the more neighbours of a word count."),
     positive("gamma", 3.0, "SOC-PMI: the power that PMI is raised to.", 20),
-    positive("scale", 20.0, "SOC-PMI: the raw score that counts as 1 (the paper's lambda)."),
+    positive("scale", 300.0, "SOC-PMI: the raw score that counts as 1 (the paper's lambda)."),
 )

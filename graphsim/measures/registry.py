@@ -131,19 +131,18 @@ _SENTENCE_MEASURES = [
              fraction("order_threshold", 0.4, "Word scores up to this give no position.")), (GLOSS_INDEX,)),
     Measure("omiotis", SENTENCES, "each word's best match by sr", (0, 1), "Tsatsaronis, Varlamis and Vazirgiannis 2010",
             sentences.OmiotisScorer,
-            (o.CORPUS, o.SYNONYMS.defaulting(True), Option("weighting", str, "tfidf", "How words are weighted.", ("tfidf", "none"))),
-            ("sr", GLOSS_INDEX)),
+            (o.CORPUS.defaulting(None), o.SYNONYMS.defaulting(True)), ("sr",)),
     Measure("sts", SENTENCES, "one-to-one matches by spelling and socpmi", (0, 1), "Islam and Inkpen 2008",
             sentences.StsScorer,
             (o.CORPUS, *o.SOCPMI, fraction("string_weight", 0.5, "Spelling's weight against socpmi."),
              fraction("order_weight", 0.0, "The weight of the shared words' order.")), (GLOSS_INDEX,)),
     Measure("symss", SENTENCES, "heads with the same role in a parse (a reconstruction)", (0, 1), "Oliva et al. 2011",
             symss.SymssScorer,
-            (Option("word_measure", str, "jcn-linear", "The measure for heads.", (*(m.name for m in _WORD_MEASURES), "related", "similar")),
+            (Option("word_measure", str, "path", "The measure for heads.", (*(m.name for m in _WORD_MEASURES), "related", "similar")),
              fraction("penalty", 0.03, "Taken off for each role that only one sentence fills."),
              *(positive(f"{role}_weight", 1.0, f"The weight of the {role} role.") for role in symss.ROLES)), ("spacy",)),
 ]
-_FITTED = (*_SENSES, replace(o.CORPUS, default=None), o.ENCODER)
+_FITTED = (*_SENSES, o.CORPUS.defaulting(None), o.ENCODER)
 _FITTED_MEASURES = [
     Measure("related", FITTED, "any kind of relatedness: coffee and cup score high", (0, 1), "graphsim", FittedScorer, _FITTED, (INDEX,)),
     Measure("similar", FITTED, "likeness of meaning: antonyms and negations score low", (0, 1), "graphsim", FittedScorer, _FITTED, (INDEX,)),

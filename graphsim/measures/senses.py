@@ -28,6 +28,10 @@ def _best_of_columns(block: Array, columns: Ragged, out: Array) -> None:
             result[column] = best if best > NONE else np.nan
 
 
+def _sizes(bags: Ragged, rows: Array) -> Array:
+    return bags.ptr[rows + 1] - bags.ptr[rows]
+
+
 def top(scores: Array, count: int) -> Array:
     """Positions of the `count` highest scores, the earlier on ties."""
     floor = np.partition(scores, -count)[-count] if count < len(scores) else NONE
@@ -39,7 +43,7 @@ def top(scores: Array, count: int) -> Array:
 class SenseScorer(Scorer):
     """A family supplies two kernels: one for aligned bags of senses, one for bags against many senses."""
 
-    pairs_a_step = 1 << 14
+    couples_a_step = 1 << 16  # of senses; a step should take milliseconds, so that Ctrl-C is heard
     fewest_rows_a_step = 1
 
     def __init__(self, engine: StoreEngine, options: Options) -> None:
@@ -63,12 +67,10 @@ class SenseScorer(Scorer):
         return Batch(bags.synsets(), rows)
 
     def pairs(self, a: Batch, b: Batch) -> Array:
-        out = np.empty(a.size)
-        spread(
-            lambda at: self.fill_pairs(a.data, a.rows[at], b.data, b.rows[at], out[at]),
-            a.size,
-            self.pairs_a_step,
-        )
+        out, sample = np.empty(a.size), slice(None, None, a.size // 200 + 1)
+        couples = _sizes(a.data, a.rows[sample]) @ _sizes(b.data, b.rows[sample])
+        step = int(self.couples_a_step * min(1, len(a.rows[sample]) / max(couples, 1)))
+        spread(lambda at: self.fill_pairs(a.data, a.rows[at], b.data, b.rows[at], out[at]), a.size, step)
         out[out == NONE] = np.nan
         return out
 

@@ -59,7 +59,7 @@ class OmiotisScorer(AlignmentScorer):
         self.word_measure = "sr", {"synonyms_score_one": options["synonyms_score_one"]}
         super().__init__(kernels.OMIOTIS, [], engine.scorer("sr", **self.word_measure[1]))
         self.reader = engine.reader
-        self.usage = engine.usage(options["corpus"]) if options["weighting"] == "tfidf" else None
+        self.usage = engine.usage(options["corpus"]) if options["corpus"] else None
 
     def parse(self, texts: Sequence[str]) -> Parsed:
         words, times, sizes = [], [], []

@@ -29,30 +29,31 @@ KEPT_FUNCTION_WORDS = ("be", "not")  # without them, verbs and negated adjective
 
 
 def gloss_words(reader: Reader, glosses: Sequence[str]) -> list[list[str]]:
-    return [
-        [t.lemma for t in terms if not t.function or t.text in KEPT_FUNCTION_WORDS]
-        for terms in reader.read(glosses)
-    ]
+    """A word is replaced by its base form where it can have only one."""
+    lines = reader.read(glosses)
+    inflected = {term.text: term.forms[1] for terms in lines for term in terms if len(term.forms) == 2}
+    entries = reader.lexicon.entries(inflected)
+    bases = {text: base for text, base in inflected.items() if text not in entries}
+    return [[bases.get(t.text, t.text) for t in terms if not t.function or t.text in KEPT_FUNCTION_WORDS] for terms in lines]
 
 
 def unreduced(store: Store) -> tuple[Any, Any, dict[str, int]]:
-    """Which words each synset's text has, the words' rows of co-occurrence counts, and the rows of the commoner words."""
+    """Which words each synset's text has, the words' rows of co-occurrence counts, and where the commoner words' are."""
     glosses = gloss_words(Reader(StoreLexicon(store)), store.glosses.first())
     frequency = Counter(word for gloss in glosses for word in gloss)
     number = {word: at for at, word in enumerate(sorted(frequency))}
 
     def numbered(rows: Iterable[Iterable[str]]) -> Any:
-        return count_matrix(
-            Ragged.of([number[word] for word in row if word in number] for row in rows), len(number)
-        )
+        return count_matrix(Ragged.of([number[word] for word in row if word in number] for row in rows), len(number))
 
     contexts = numbered(glosses)
     lemmas = count_matrix(store.synset_words, store.word_count) @ numbered([word] for word in store.words)
-    texts = contexts + lemmas + count_matrix(store.neighbours(*LINK_TYPES), store.size) @ contexts
+    texts = (contexts + lemmas + count_matrix(store.neighbours(*LINK_TYPES), store.size) @ contexts).tocsr()
+    texts.data[:] = 1
     least = FREQUENCIES[0] if store.size > 10_000 else 1
     common = {word: at for word, at in number.items() if frequency[word] >= least}
-    columns = [at for word, at in common.items() if frequency[word] <= FREQUENCIES[1]]
-    return (texts > 0).astype(np.float32), (contexts.T @ contexts[:, columns]).tocsr(), common
+    together = (contexts.T @ contexts[:, [at for word, at in common.items() if frequency[word] <= FREQUENCIES[1]]]).tocsr()
+    return texts, together, common
 
 
 def build_index(store: Store) -> Bundle:

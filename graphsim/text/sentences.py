@@ -35,6 +35,7 @@ class Term(NamedTuple):
     function: bool
     key: int  # stands for the text in kernels
     lemma_key: int
+    forms: tuple[str, ...]  # the text, and every base form that it may have
 
 
 def key(text: str) -> int:
@@ -70,10 +71,7 @@ def check_lengths(texts: Iterable[str]) -> None:
 class Reader:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._known: tuple[dict[str, Term], dict[str, tuple[str, ...]]] = (
-            {},
-            {},
-        )  # terms, and their base forms
+        self._terms: dict[str, Term] = {}
 
     @cached_property
     def _phrases(self) -> Trie:
@@ -89,7 +87,7 @@ class Reader:
                     node.setdefault("", phrase)
         return root
 
-    def _learn(self, texts: set[str], terms: dict[str, Term], forms: dict[str, tuple[str, ...]]) -> None:
+    def _learn(self, texts: set[str], terms: dict[str, Term]) -> None:
         new = [text for text in texts if text not in terms]
         readings = self.lexicon.spelled({text: text for text in new if text not in FUNCTION_WORDS})
         for text in new:
@@ -97,33 +95,33 @@ class Reader:
             for reading in readings.get(text, ()):
                 uses[reading.word] += reading.uses
             lemma = max(uses, key=uses.__getitem__, default=text)
-            forms[text] = (text, *(word for word in uses if word != text))
+            forms = (text, *(word for word in uses if word != text))
             terms[text] = Term(
-                text, lemma, text if uses else "", text in FUNCTION_WORDS, key(text), key(lemma)
+                text, lemma, text if uses else "", text in FUNCTION_WORDS, key(text), key(lemma), forms
             )
 
-    def _joined(self, line: list[str], forms: dict[str, tuple[str, ...]]) -> list[str]:
-        """The longest phrase at each place, from the left; any of its words may be inflected."""
+    def _joined(self, line: list[str], terms: dict[str, Term]) -> list[str]:
+        """The longest phrase at each place, from the left. Its last word may be inflected."""
         found, root, at = [], self._phrases, 0
         while at < len(line):
-            text, end, step, nodes = line[at], at + 1, at, [root]
-            while nodes and step < len(line):
-                nodes = [node[form] for node in nodes for form in forms[line[step]] if form in node]
-                step += 1
-                for node in reversed(nodes):
-                    if "" in node:
-                        text, end = node[""], step
+            text, end, step, node = line[at], at + 1, at + 1, root.get(line[at])
+            while node and step < len(line):
+                for form in terms[line[step]].forms:
+                    if "" in node.get(form, ()):
+                        text, end = node[form][""], step + 1
+                        break
+                node, step = node.get(line[step]), step + 1
             found.append(text)
             at = end
         return found
 
     def read(self, texts: Sequence[str], phrases: bool = True) -> list[list[Term]]:
-        if len(self._known[0]) > REMEMBERED_TERMS:
-            self._known = {}, {}
-        terms, forms = self._known
+        if len(self._terms) > REMEMBERED_TERMS:
+            self._terms = {}
+        terms = self._terms
         lines = [words(text) for text in texts]
-        self._learn({word for line in lines for word in line}, terms, forms)
+        self._learn({word for line in lines for word in line}, terms)
         if phrases:
-            lines = [self._joined(line, forms) for line in lines]
-            self._learn({word for line in lines for word in line}, terms, forms)
+            lines = [self._joined(line, terms) for line in lines]
+            self._learn({word for line in lines for word in line}, terms)
         return [[terms[word] for word in line] for line in lines]

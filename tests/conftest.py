@@ -1,0 +1,88 @@
+import os
+
+import hypothesis
+import pytest
+import tiny as tiny_wordnet
+
+import graphsim
+from graphsim.engines.client import Client, find_address
+from graphsim.loader.neo4j import sync
+from graphsim.server.process import LocalServer
+
+hypothesis.settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
+hypothesis.settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """No test can reach the user's own store or server."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        patch.setenv("GRAPHSIM_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="session")
+def g(home):
+    """All of WordNet 3.0, embedded."""
+    return graphsim.open(home)
+
+
+@pytest.fixture(scope="session")
+def served(g, home):
+    """The same, in a Neo4j that the tests own."""
+    server = LocalServer(home)
+    server.start(0, 0)
+    try:
+        client = Client(find_address(None, None, None, home))
+        sync.load(client, g.engine)
+        client.close()
+        with graphsim.connect(home=home) as graph:
+            yield graph
+    finally:
+        server.stop()
+
+
+@pytest.fixture(params=["embedded", "neo4j"])
+def either(request):
+    return request.getfixturevalue("g" if request.param == "embedded" else "served")
+
+
+@pytest.fixture
+def tiny_folder(tmp_path):
+    return tiny_wordnet.write(tmp_path / "dict")
+
+
+@pytest.fixture
+def tiny(tmp_path, tiny_folder):
+    return graphsim.build(tmp_path / "home", wordnet=tiny_folder)
+
+
+@pytest.fixture(scope="session")
+def second_server(tmp_path_factory):
+    server = LocalServer(tmp_path_factory.mktemp("second-server"))
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture
+def empty(second_server, monkeypatch):
+    """A client of an empty database, which NEO4J_URI names as a user's own server."""
+    running = second_server.running() or second_server.start(0, 0)
+    monkeypatch.setenv("NEO4J_URI", running.uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", second_server.password())
+    client = Client(find_address(None, None, None, second_server.folder / "no-home"))
+    client.write("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 5000 ROWS")
+    for kind, things in (("CONSTRAINT", "CONSTRAINTS"), ("INDEX", "INDEXES")):
+        for (name,) in client.write(f"SHOW {things} YIELD name WHERE name STARTS WITH 'graphsim' RETURN name"):
+            client.write(f"DROP {kind} {name} IF EXISTS")
+    yield client
+    client.close()
