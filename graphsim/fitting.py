@@ -171,9 +171,17 @@ def _examples(
                 [(f"The man is {a}.", f"The man is {b}.") for a, b in drawn["opposite adjectives"]], 0.2, 1
             )
         )
-        opposite = {a: b for pair in drawn["antonym"] + drawn["opposite adjectives"] for a, b in (pair, pair[::-1])}
-        swaps = ((text, word) for text in firsts if len(text) < 60 for word in text.split() if word in opposite)
-        by_word = {word: (text, text.replace(f" {word} ", f" {opposite[word]} ", 1)) for text, word in swaps if f" {word} " in text}
+        opposite = {
+            a: b for pair in drawn["antonym"] + drawn["opposite adjectives"] for a, b in (pair, pair[::-1])
+        }
+        swaps = (
+            (text, word) for text in firsts if len(text) < 60 for word in text.split() if word in opposite
+        )
+        by_word = {
+            word: (text, text.replace(f" {word} ", f" {opposite[word]} ", 1))
+            for text, word in swaps
+            if f" {word} " in text
+        }
         found.append(Examples(list(by_word.values()), 0.25, 2))
     return found
 

@@ -13,8 +13,38 @@ PACKAGE = "omw-1.4"
 # ISO 639-1 codes, for the three-letter ones that the files use.
 SHORT_CODES = dict(
     couple.split(":")
-    for couple in """sq:als ar:arb bg:bul zh:cmn da:dan el:ell fi:fin fr:fra he:heb hr:hrv is:isl it:ita ja:jpn ca:cat eu:eus
-    gl:glg es:spa id:ind ms:zsm nl:nld nn:nno nb:nob pl:pol pt:por ro:ron lt:lit sk:slk sl:slv sv:swe th:tha""".split()
+    for couple in [
+        "sq:als",
+        "ar:arb",
+        "bg:bul",
+        "zh:cmn",
+        "da:dan",
+        "el:ell",
+        "fi:fin",
+        "fr:fra",
+        "he:heb",
+        "hr:hrv",
+        "is:isl",
+        "it:ita",
+        "ja:jpn",
+        "ca:cat",
+        "eu:eus",
+        "gl:glg",
+        "es:spa",
+        "id:ind",
+        "ms:zsm",
+        "nl:nld",
+        "nn:nno",
+        "nb:nob",
+        "pl:pol",
+        "pt:por",
+        "ro:ron",
+        "lt:lit",
+        "sk:slk",
+        "sl:slv",
+        "sv:swe",
+        "th:tha",
+    ]
 )
 
 

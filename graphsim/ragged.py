@@ -75,5 +75,5 @@ class Ragged(NamedTuple):
 
 
 @helper
-def row(lists: Ragged, index: int) -> Array:
+def row(lists: Ragged, index: Any) -> Array:
     return lists.items[lists.ptr[index] : lists.ptr[index + 1]]

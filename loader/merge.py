@@ -24,7 +24,7 @@ def with_taxonomy(base: Source | None, taxonomy: Taxonomy) -> Source:
         }
 
     pos = {key: concept.pos for key, concept in taxonomy.concepts.items()}
-    children = defaultdict(list)
+    children: dict[str, list[str]] = defaultdict(list)
     for kind, child, parent in taxonomy.links if anchors else ():
         children[parent] += [child] if kind == "IS_A" else []
     waiting = [(name, synset.pos) for name, synset in anchors.items()]

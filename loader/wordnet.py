@@ -77,7 +77,8 @@ def read(folder: Traversable) -> Source:
                 fields_of[key] = fields
                 source.synsets.append(Synset(key, "", fields[2], gloss.strip(), tuple(lemmas[key])))
 
-        pointers, heads = Pointers(), {}
+        pointers = Pointers()
+        heads: dict[str, str] = {}  # of satellite adjectives
         for key, fields in fields_of.items():
             place = f"synset {key}"
             start = 5 + 2 * len(lemmas[key])

@@ -26,13 +26,16 @@ WITH model, identical, bags, [sides IN [[0, 1], [0, 0], [1, 1]] |
 ] AS products
 // Each other feature is the best over the couples of senses, with rare senses counting less.
 CALL (bags) {
-  WITH [bag IN bags | COLLECT {
-    UNWIND [x IN bag WHERE x.weight > 0] AS x
-    WITH x.sense AS s, x.weight AS weight
-    RETURN {sense: s, weight: weight, above: COLLECT {
-      MATCH (s)-[:IS_A*0..]->(ancestor) WHERE s.pos IN ['n', 'v'] RETURN DISTINCT ancestor
-    }}
-  }] AS sides
+  UNWIND [0, 1] AS side
+  UNWIND [x IN bags[side] WHERE x.weight > 0] AS x
+  WITH side, x.sense AS s, x.weight AS weight
+  CALL (s) {
+    MATCH (s)-[:IS_A*0..]->(ancestor)
+    WITH DISTINCT s, ancestor WHERE s.pos IN ['n', 'v']
+    RETURN collect(ancestor) AS above
+  }
+  WITH side, {sense: s, weight: weight, above: above} AS entry
+  WITH [collect(CASE side WHEN 0 THEN entry END), collect(CASE side WHEN 1 THEN entry END)] AS sides
   UNWIND sides[0] AS x
   WITH sides, x, x.sense AS a
   WITH sides, x, a,

@@ -82,7 +82,9 @@ def empty(second_server, monkeypatch):
     client = Client(find_address(None, None, None, second_server.folder / "no-home"))
     client.write("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 5000 ROWS")
     for kind, things in (("CONSTRAINT", "CONSTRAINTS"), ("INDEX", "INDEXES")):
-        for (name,) in client.write(f"SHOW {things} YIELD name WHERE name STARTS WITH 'graphsim' RETURN name"):
+        for (name,) in client.write(
+            f"SHOW {things} YIELD name WHERE name STARTS WITH 'graphsim' RETURN name"
+        ):
             client.write(f"DROP {kind} {name} IF EXISTS")
     yield client
     client.close()

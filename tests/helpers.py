@@ -45,7 +45,9 @@ def environment(home, **more):
 def run(home, *arguments, check=True, input=None, prefix=(), **more):
     """The command line, in a process of its own."""
     command = [*prefix, *COMMAND, *map(str, arguments)]
-    done = subprocess.run(command, env=environment(home, **more), capture_output=True, text=True, input=input, timeout=900)
+    done = subprocess.run(
+        command, env=environment(home, **more), capture_output=True, text=True, input=input, timeout=900
+    )
     assert "Traceback" not in done.stderr, done.stderr
     assert not check or done.returncode == 0, done.stderr
     return done

@@ -12,7 +12,17 @@ UP = ("@", "@i", "%m", "%s", "%p")
 DOWN = ("~", "~i", "#m", "#s", "#p", "*", ">")
 SIDEWAYS = ("^", "!", "=", "\\", "&")
 SHAPES = ("U", "D", "H", "UD", "UH", "DH", "HD", "UHD")
-INVERSE = {"~": "@", "~i": "@", "@i": "@", "#m": "%m", "#s": "%s", "#p": "%p", "-c": ";c", "-r": ";r", "-u": ";u"}
+INVERSE = {
+    "~": "@",
+    "~i": "@",
+    "@i": "@",
+    "#m": "%m",
+    "#s": "%s",
+    "#p": "%p",
+    "-c": ";c",
+    "-r": ";r",
+    "-u": ";u",
+}
 
 
 @cache
@@ -32,7 +42,9 @@ def pointers():
                 at = 5 + 2 * int(fields[3], 16)
                 for start in range(at, at + 4 * int(fields[at - 1]), 4):
                     symbol, offset, target_pos = fields[start : start + 3]
-                    found.append((names[pos, int(fields[0])], symbol, names[target_pos.replace("s", "a"), int(offset)]))
+                    found.append(
+                        (names[pos, int(fields[0])], symbol, names[target_pos.replace("s", "a"), int(offset)])
+                    )
     return found
 
 
@@ -93,7 +105,9 @@ def is_a(measure, a, b, kind="seco"):
         k = max(1, max(level.values()) + 1)
         return max(2 * k / (2 * k + lengths[x]) for x in lengths if level[x] == max(level.values()))
     if measure == "li":
-        return math.exp(-0.2 * shortest) * math.tanh(0.6 * max(level[x] + verb for x in lengths if lengths[x] == shortest))
+        return math.exp(-0.2 * shortest) * math.tanh(
+            0.6 * max(level[x] + verb for x in lengths if lengths[x] == shortest)
+        )
     shared, own = max(ic(x, kind) for x in lengths), ic(a, kind) + ic(b, kind)
     top = 1 if kind == "seco" else math.log(sizes(pos_of(a))[1] + 1)
     return {
@@ -141,7 +155,11 @@ def hso_from(a):
     """The best allowed path to everything, by a plain search over (synset, shape)."""
     best, level, seen = {}, {(a, "")}, set()
     for length in range(1, 6):
-        steps = ((there, shape if shape.endswith(move) else shape + move) for here, shape in level for _, there, move in moves().out_edges(here, keys=True))
+        steps = (
+            (there, shape if shape.endswith(move) else shape + move)
+            for here, shape in level
+            for _, there, move in moves().out_edges(here, keys=True)
+        )
         level = {state for state in steps if state[1] in SHAPES} - seen
         seen |= level
         for there, shape in level:
@@ -151,8 +169,15 @@ def hso_from(a):
 
 def hso(a, b):
     kinds = {*(moves().get_edge_data(a, b) or ()), *(moves().get_edge_data(b, a) or ())}
-    words = [[f" {lemma.lower().replace('_', ' ').replace('-', ' ')} " for lemma in synsets()[name].lemma_names()] for name in (a, b)]
-    if a == b or "H" in kinds or (kinds and any(x != y and (x in y or y in x) for x in words[0] for y in words[1])):
+    words = [
+        [f" {lemma.lower().replace('_', ' ').replace('-', ' ')} " for lemma in synsets()[name].lemma_names()]
+        for name in (a, b)
+    ]
+    if (
+        a == b
+        or "H" in kinds
+        or (kinds and any(x != y and (x in y or y in x) for x in words[0] for y in words[1]))
+    ):
         return 16
     return max(hso_from(a).get(b, 0), hso_from(b).get(a, 0))
 

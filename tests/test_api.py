@@ -23,7 +23,11 @@ def test_any_sequence_of_strings_will_do(g):
     expected = g.pairs(WORDS, WORDS[::-1], "wup")
     for make in (tuple, np.array, iter, lambda words: pd.Series(words, index=range(9, 3, -1))):
         assert_array_equal(g.pairs(make(WORDS), make(WORDS[::-1]), "wup"), expected)
-    for column in (pd.Series(["car", None]), pd.Series(["car", pd.NA], dtype="string"), ["car", float("nan")]):
+    for column in (
+        pd.Series(["car", None]),
+        pd.Series(["car", pd.NA], dtype="string"),
+        ["car", float("nan")],
+    ):
         assert_array_equal(g.pairs(column, ["auto", "bus"], "path"), [1, np.nan])
 
 
@@ -75,7 +79,11 @@ def test_a_pickle_holds_no_arrays(g):
 
 
 def test_sixteen_threads_get_the_same(either, g):
-    jobs = [(name, WORDS[at:] + WORDS[:at]) for name in ("path", "lin", "hso", "sr", "lesk", "dice", "stasis", "related") for at in range(6)]
+    jobs = [
+        (name, WORDS[at:] + WORDS[:at])
+        for name in ("path", "lin", "hso", "sr", "lesk", "dice", "stasis", "related")
+        for at in range(6)
+    ]
     expected = [g.pairs(WORDS, others, name) for name, others in jobs]
     with ThreadPoolExecutor(16) as pool:
         found = list(pool.map(lambda job: either.pairs(WORDS, job[1], job[0]), jobs * 4))
@@ -89,7 +97,10 @@ def test_results_do_not_depend_on_the_hash_seed(g, home):
         for m in ("wup", "hso", "xsim", "related", "socpmi"):
             print(g.explain("bank", "shore", m), g.nearest("bank", 5, m))
         print(g.explain("a dog barks at two cats", "the hounds bark", "sts"), g.explain("a dog barks", "the hounds bark"))"""
-    outputs = {subprocess.check_output([sys.executable, "-c", code], env=environment(home, PYTHONHASHSEED=seed)) for seed in "12"}
+    outputs = {
+        subprocess.check_output([sys.executable, "-c", code], env=environment(home, PYTHONHASHSEED=seed))
+        for seed in "12"
+    }
     assert len(outputs) == 1
 
 
@@ -99,14 +110,18 @@ def test_one_comparison_imports_nothing_heavy(g, home):
         from graphsim.cli import cli
         cli(["compare", "car", "bus", "-m", "path"], standalone_mode=False)
         print([name for name in ("numba", "scipy", "nltk", "neo4j", "networkx") if name in sys.modules])"""
-    assert subprocess.check_output([sys.executable, "-c", code], env=environment(home), text=True).endswith("0.5000\n[]\n")
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment(home), text=True).endswith(
+        "0.5000\n[]\n"
+    )
 
 
 def test_repeated_queries_prepare_the_candidates_once(g, monkeypatch):
     texts, scorer, prepared = ["a dog barks", "the cat sleeps", "stocks fell"], g.engine.scorer("stasis"), []
     original = scorer.prepare
     monkeypatch.setattr(scorer, "prepare", lambda found: prepared.append(len(found)) or original(found))
-    assert [g.nearest(query, 1, "stasis", among=texts)[0][0] for query in ("hounds bark", "cats sleep")] == texts[:2]
+    assert [
+        g.nearest(query, 1, "stasis", among=texts)[0][0] for query in ("hounds bark", "cats sleep")
+    ] == texts[:2]
     assert prepared == [3, 1, 1]
     texts[2] = "cats sleep"
     assert g.nearest("cats sleep", 1, "stasis", among=texts) == [("cats sleep", pytest.approx(1))]

@@ -9,13 +9,32 @@ import graphsim
 from graphsim import queries
 from graphsim.measures import registry
 
-WORDS = ["car", "Buses", "dog", "puppy", "glasses", "walk", "running", "hot", "cold", "quickly", "coffee", "qqqq", ""]
+WORDS = [
+    "car",
+    "Buses",
+    "dog",
+    "puppy",
+    "glasses",
+    "walk",
+    "running",
+    "hot",
+    "cold",
+    "quickly",
+    "coffee",
+    "qqqq",
+    "",
+]
 SENSES = ["dog.n.01", "ice cream", "run.v.01"]
 SENTENCES = [
     "A man is playing the guitar.", "The guy plays a flute!", "A man isn't playing the guitar", "Ice creams cost $1,000",
     "The coffee is hot", "The coffee is cold", "it was", "qqqq zzzz", "",
 ]  # fmt: skip
-NEEDS_DOCUMENTS = [("context-wide", {}), ("context-wide", {"query_type": 2, "weighting": "frequency"}), ("sahami", {}), ("semsim", {})]
+NEEDS_DOCUMENTS = [
+    ("context-wide", {}),
+    ("context-wide", {"query_type": 2, "weighting": "frequency"}),
+    ("sahami", {}),
+    ("semsim", {}),
+]
 VARIANTS = [
     ("li", {"shared_lemma": True}), ("lin", {"ic": "glosses"}), ("jcn-linear", {"ic": "ic-bnc"}), ("jcn-linear", {"ic": "glosses"}),
     ("wup", {"pos": "v"}), ("lch", {"virtual_root": False}), ("sr", {"synonyms_score_one": True}), ("sr", {"pos": "n"}),
@@ -28,7 +47,9 @@ ON_SERVER = [case for case in CASES if case not in NEEDS_DOCUMENTS]
 
 
 def cases(chosen):
-    return pytest.mark.parametrize(("name", "options"), chosen, ids=[" ".join([str(n), *map(str, o.values())]) for n, o in chosen])
+    return pytest.mark.parametrize(
+        ("name", "options"), chosen, ids=[" ".join([str(n), *map(str, o.values())]) for n, o in chosen]
+    )
 
 
 def texts_for(name):
@@ -51,25 +72,47 @@ def test_the_calls_agree(g, name, options):
     assert_allclose(g.pairs(xs, ys, name, **options).reshape(table.shape), table, **tolerance(name))
     assert_allclose(table, table.T, **tolerance(name))
     scored = table[~np.isnan(table)]
-    assert len(set(scored.round(6))) >= 3 and np.isfinite(scored).all() and low <= scored.min() and scored.max() <= high
+    assert (
+        len(set(scored.round(6))) >= 3
+        and np.isfinite(scored).all()
+        and low <= scored.min()
+        and scored.max() <= high
+    )
     for i, j in [(0, 1), (2, 3), (5, 6), (7, 8), (0, 0), (0, -1), (-2, 2), (4, 5)]:
         explanation = g.explain(texts[i], texts[j], name, **options)
         assert explanation.score == g.similarity(texts[i], texts[j], name, **options)
         assert_allclose(np.array(explanation.score, float), table[i, j], **tolerance(name))
-        assert explanation.reason in str(explanation) and len(explanation.reason) > 8 and isinstance(explanation.graph, nx.DiGraph)
+        assert (
+            explanation.reason in str(explanation)
+            and len(explanation.reason) > 8
+            and isinstance(explanation.graph, nx.DiGraph)
+        )
 
     threshold = float(np.quantile(scored[scored < high], 0.7)) + 1e-4
     found = g.duplicates(texts, threshold, name, **options) if name else None
-    assert not name or {pair[:2] for pair in found} == {(i, j) for i, j in np.argwhere(table >= threshold).tolist() if i < j and texts[j]}
+    assert not name or {pair[:2] for pair in found} == {
+        (i, j) for i, j in np.argwhere(table >= threshold).tolist() if i < j and texts[j]
+    }
     best = g.nearest(texts[0], 2, name, among=texts[1:], **options)
-    assert_allclose([score for _, score in best], np.sort(table[0, 1:][~np.isnan(table[0, 1:])])[::-1][: len(best)], **tolerance(name))
-    assert g.pairs([], [], name, **options).shape == (0,) and g.matrix([], texts, name, **options).shape == (0, len(texts))
-    assert np.isnan(g.matrix([""], ["qqqq"], name, **options)).item() == (registry.find(name).compares != "sentences")
+    assert_allclose(
+        [score for _, score in best],
+        np.sort(table[0, 1:][~np.isnan(table[0, 1:])])[::-1][: len(best)],
+        **tolerance(name),
+    )
+    assert g.pairs([], [], name, **options).shape == (0,) and g.matrix([], texts, name, **options).shape == (
+        0,
+        len(texts),
+    )
+    assert np.isnan(g.matrix([""], ["qqqq"], name, **options)).item() == (
+        registry.find(name).compares != "sentences"
+    )
 
 
 @cases([case for case in CASES if registry.find(case[0]).compares != "sentences"])
 def test_nearest_gives_the_scores_of_pairs(g, name, options):
-    found = g.nearest("Cars" if registry.find(name).on_senses else "car", 8, name, **options) or g.nearest("walk", 8, name, **options)
+    found = g.nearest("Cars" if registry.find(name).on_senses else "car", 8, name, **options) or g.nearest(
+        "walk", 8, name, **options
+    )
     words, scores = zip(*found, strict=True)
     query = "walk" if options.get("pos") == "v" else "Cars" if registry.find(name).on_senses else "car"
     assert len(set(words)) == 8 and "car" not in words and list(scores) == sorted(scores, reverse=True)
@@ -81,7 +124,9 @@ def test_neo4j_gives_the_same(g, served, name, options):
     texts = texts_for(name)
     table = g.matrix(texts, measure=name, **options)
     assert_allclose(served.matrix(texts, measure=name, **options), table, **tolerance(name))
-    assert_allclose(served.pairs(texts, texts[::-1], name, **options), np.diag(table[:, ::-1]), **tolerance(name))
+    assert_allclose(
+        served.pairs(texts, texts[::-1], name, **options), np.diag(table[:, ::-1]), **tolerance(name)
+    )
     for a, b in (texts[:2], texts[2:4], texts[-2:]):
         ours, theirs = (graph.explain(a, b, name, **options) for graph in (g, served))
         assert (theirs.score, theirs.reason) == (pytest.approx(ours.score, abs=1e-5), ours.reason)
@@ -113,7 +158,14 @@ def test_neo4j_refuses_what_it_cannot_answer(served, name, options):
 @pytest.mark.parametrize("name", queries.names())
 def test_each_query_runs_as_it_stands(g, served, name):
     options = {"documents": 0} if name == "context-wide" else {}
-    pairs = [("car", "bus"), ("glasses", "cup"), ("hot", "cold"), ("walk", "run"), ("car", "car"), ("car", "qqqq")]
+    pairs = [
+        ("car", "bus"),
+        ("glasses", "cup"),
+        ("hot", "cold"),
+        ("walk", "run"),
+        ("car", "car"),
+        ("car", "qqqq"),
+    ]
     if registry.find(name).family != registry.CORPUS:
         pairs += [("dog.n.01", "cat.n.01"), ("ice cream", "dessert")]
     assert queries.text(name).startswith(f"// {name}: ")

@@ -19,34 +19,51 @@ def test_related_is_association_and_similar_is_likeness(g):
 
 
 def test_negation_and_antonyms_count_against_sentences(g):
-    same, negated, opposite = g.pairs(["The soup is hot today"] * 3, ["Today the soup is hot", "The soup isn't hot today", "The soup is cold today"], "similar")
+    same, negated, opposite = g.pairs(
+        ["The soup is hot today"] * 3,
+        ["Today the soup is hot", "The soup isn't hot today", "The soup is cold today"],
+        "similar",
+    )
     assert same > 0.85 and negated < 0.45 and opposite < 0.45
     assert g.similarity("The soup is hot today", "The soup isn't hot today", "related") > 0.8
 
 
 def test_the_default_depends_on_the_pair_alone(g):
     xs, ys = ["hot", "ice cream", "It is hot"], ["cold", "milk", "It is cold"]
-    expected = [g.similarity(x, y, name) for x, y, name in zip(xs, ys, ["related", "related", "similar"], strict=True)]
+    expected = [
+        g.similarity(x, y, name) for x, y, name in zip(xs, ys, ["related", "related", "similar"], strict=True)
+    ]
     assert g.pairs(xs, ys) == pytest.approx(expected)
     assert [g.explain(x, y).measure for x, y in zip(xs, ys, strict=True)] == ["related", "related", "similar"]
 
 
 def test_unknown_words_back_off_to_their_parts(either):
     assert either.similarity("dogwalker", "puppy") > either.similarity("dogwalker", "theory") + 0.15
-    assert either.similarity("unfollow", "follow", "similar") < 0.2 < either.similarity("unfollow", "follow", "related")
+    assert (
+        either.similarity("unfollow", "follow", "similar")
+        < 0.2
+        < either.similarity("unfollow", "follow", "related")
+    )
     assert "read as dog + walker" in either.explain("dogwalker", "puppy").reason
     assert either.similarity("qqqq", "dog") is None
 
 
-@pytest.mark.parametrize(("a", "b"), [("poodle", "dog"), ("car", "car"), ("A man is singing", "The guy doesn't sing")])
+@pytest.mark.parametrize(
+    ("a", "b"), [("poodle", "dog"), ("car", "car"), ("A man is singing", "The guy doesn't sing")]
+)
 @pytest.mark.parametrize("options", [{}, {"encoder": "default"}, {"corpus": "glosses"}])
 def test_shares_add_up(g, a, b, options):
     explanation = g.explain(a, b, "similar", **options)
-    assert sum(explanation.shares.values()) == pytest.approx(explanation.score, abs=1e-4) and len(explanation.graph) >= 2
+    assert (
+        sum(explanation.shares.values()) == pytest.approx(explanation.score, abs=1e-4)
+        and len(explanation.graph) >= 2
+    )
 
 
 def test_a_corpus_knows_words_that_the_graph_lacks(tiny):
-    texts = [f"{word} {company}" for word in ("qqqq", "zzzz") for company in ("cloud", "server", "cluster")] + ["duck pond", "robin nest"]
+    texts = [
+        f"{word} {company}" for word in ("qqqq", "zzzz") for company in ("cloud", "server", "cluster")
+    ] + ["duck pond", "robin nest"]
     tiny.add_corpus("c", texts=texts)
     assert tiny.similarity("qqqq", "zzzz") is None
     assert tiny.similarity("qqqq", "zzzz", corpus="c") > tiny.similarity("qqqq", "duck", corpus="c") + 0.3
@@ -58,8 +75,12 @@ def test_an_encoder_from_a_folder_and_kept_gloss_embeddings(tiny, tmp_path, monk
         shutil.copy(path, tmp_path / "model")
     expected = tiny.similarity("duck", "robin", encoder="default")
     embedded, original = [], encoder.Encoder.embed
-    monkeypatch.setattr(encoder.Encoder, "embed", lambda self, texts: embedded.extend(texts) or original(self, texts))
-    assert graphsim.open(tmp_path / "home").similarity("duck", "robin", encoder=tmp_path / "model") == expected
+    monkeypatch.setattr(
+        encoder.Encoder, "embed", lambda self, texts: embedded.extend(texts) or original(self, texts)
+    )
+    assert (
+        graphsim.open(tmp_path / "home").similarity("duck", "robin", encoder=tmp_path / "model") == expected
+    )
     assert embedded == ["another word for duck", "another word for robin"]
     with pytest.raises(graphsim.InputError, match=r"tokenizer\.json"):
         tiny.similarity("duck", "robin", encoder=tmp_path)
@@ -74,12 +95,24 @@ def test_the_shipped_weights_are_what_fitting_gives(g):
 
 def test_no_reported_pair_is_fitted_on():
     sets = fitting._rated(shared("data"))
-    used = {frozenset(pair) for examples in sets.values() for pair, weight in zip(examples.pairs, examples.weights, strict=True) if weight}
+    used = {
+        frozenset(pair)
+        for examples in sets.values()
+        for pair, weight in zip(examples.pairs, examples.weights, strict=True)
+        if weight
+    }
     for name in ("words/simlex999", "words/ws353", "words/rg65", "words/yp130", "sentences/stsb-dev"):
         assert used.isdisjoint(frozenset(pair) for pair in zip(*rated(name)[:2], strict=True))
 
 
-@pytest.mark.parametrize(("data", "measure", "least"), [("words/simlex999", "similar", 0.66), ("words/ws353", "related", 0.73), ("sentences/li30", "similar", 0.90)])
+@pytest.mark.parametrize(
+    ("data", "measure", "least"),
+    [
+        ("words/simlex999", "similar", 0.66),
+        ("words/ws353", "related", 0.73),
+        ("sentences/li30", "similar", 0.90),
+    ],
+)
 def test_targets(g, data, measure, least):
     xs, ys, ratings = rated(data)
     assert spearmanr(np.nan_to_num(g.pairs(xs, ys, measure)), ratings).statistic >= least

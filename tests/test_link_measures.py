@@ -16,13 +16,19 @@ HUBS = ["person.n.01", "city.n.01", "law.n.01"]
 
 def near_and_far(source, chance, count):
     names = list(reference.synsets())
-    return [reference.wander(source, chance.randrange(7), chance) for _ in range(count)] + chance.sample(names, count // 2)
+    return [reference.wander(source, chance.randrange(7), chance) for _ in range(count)] + chance.sample(
+        names, count // 2
+    )
 
 
 @pytest.fixture(scope="module")
 def perl():
     rows = shared_rows("reference/wordnet-similarity.tsv")
-    return [row["a"] for row in rows], [row["b"] for row in rows], {name: np.array([float(row[name]) for row in rows]) for name in ("lesk", "vector")}
+    return (
+        [row["a"] for row in rows],
+        [row["b"] for row in rows],
+        {name: np.array([float(row[name]) for row in rows]) for name in ("lesk", "vector")},
+    )
 
 
 @pytest.fixture(scope="module")
@@ -37,9 +43,17 @@ def sr_cases():
 @pytest.fixture(scope="module")
 def hso_cases():
     chance = random.Random(0)
-    sources = [*HUBS * 10, *["good.a.01", "snore.v.01", "kill.v.01", "quickly.r.01"] * 5, *chance.sample(sorted(reference.synsets()), 330)]
+    sources = [
+        *HUBS * 10,
+        *["good.a.01", "snore.v.01", "kill.v.01", "quickly.r.01"] * 5,
+        *chance.sample(sorted(reference.synsets()), 330),
+    ]
     pairs = [(source, target) for source in sources for target in near_and_far(source, chance, 4)]
-    pairs += [(a, b) for a in sources[:150] for b in sorted(name for name, value in reference.hso_from(a).items() if value == 1)[:1]]
+    pairs += [
+        (a, b)
+        for a in sources[:150]
+        for b in sorted(name for name, value in reference.hso_from(a).items() if value == 1)[:1]
+    ]
     return *zip(*pairs, strict=True), [reference.hso(a, b) for a, b in pairs]
 
 
@@ -77,16 +91,24 @@ def test_known_values(either, a, b, measure, options, expected):
 
 def test_lesk_does_not_reward_function_words(g):
     def phrases(**options):
-        return {line.split('"')[1] for line in g.explain("dog.n.01", "democracy.n.01", "lesk", **options).details[2:]}
+        return {
+            line.split('"')[1]
+            for line in g.explain("dog.n.01", "democracy.n.01", "lesk", **options).details[2:]
+        }
 
     assert {"of", "the"} <= phrases(stopwords=False) and phrases().isdisjoint({"of", "by", "the"})
 
 
 def test_by_hand(tiny):
     # Definitions: "animal feathers wings" and "water bird feathers wings"; robin's is "small bird red breast".
-    assert tiny.similarity("duck", "robin", "xsim") == 3 / 6  # entity, animal, bird; of those and food, duck, robin
+    assert (
+        tiny.similarity("duck", "robin", "xsim") == 3 / 6
+    )  # entity, animal, bird; of those and food, duck, robin
     assert tiny.similarity("hot", "cold", "xsim") == 1 / 3
-    assert tiny.similarity("hot", "cold", "lesk") == 1 and tiny.similarity("hot", "cold", "lesk", stopwords=False) == 2
+    assert (
+        tiny.similarity("hot", "cold", "lesk") == 1
+        and tiny.similarity("hot", "cold", "lesk", stopwords=False) == 2
+    )
     weight = 18 / 20  # 9 is-a links counted from both ends, and 2 antonym pointers
     assert tiny.similarity("duck", "robin", "sr") == pytest.approx((weight * (2 * 3 * 4 / 7) / 4) ** 2)
     assert tiny.similarity("duck", "hot", "sr") == 0 == tiny.similarity("duck", "hot", "hso")
@@ -97,7 +119,9 @@ def test_lesk_is_perls_but_for_its_first_lemma_rule(g, perl):
     differing = np.flatnonzero(g.pairs(xs, ys, "lesk", stopwords=False) != columns["lesk"])
     assert len(differing) <= 0.1 * len(xs)
     explained = [at for at in differing if g.engine.links([xs[at], ys[at]], ["ALSO_SEE", "PERTAINS_TO"])]
-    assert len(differing) - len(explained) <= 3  # ties between overlapping phrases, which Perl breaks by argument order
+    assert (
+        len(differing) - len(explained) <= 3
+    )  # ties between overlapping phrases, which Perl breaks by argument order
 
 
 def test_vector_ranks_like_perl_and_is_close_to_the_unreduced_cosine(g, perl):
@@ -118,7 +142,9 @@ def test_sr_on_rg65(g):
 def test_explained_paths_give_the_scores(g, sr_cases, hso_cases):
     for a, b, expected in list(zip(*sr_cases, strict=True))[::90]:
         if a != b and expected:
-            assert math.prod(weight * factor for _, weight, factor in best_route(g.engine, a, b)) == pytest.approx(expected)
+            assert math.prod(
+                weight * factor for _, weight, factor in best_route(g.engine, a, b)
+            ) == pytest.approx(expected)
     for a, b, expected in list(zip(*hso_cases, strict=True))[::12]:
         if 0 < expected < 16:
             directions = [line.split()[-1] for line in g.explain(a, b, "hso").details[2:]]
@@ -126,7 +152,9 @@ def test_explained_paths_give_the_scores(g, sr_cases, hso_cases):
 
 
 def test_explanations_name_what_counts(either):
-    assert "SCM" in str(either.explain("coast", "shore", "sr")) and "weight 0.517" in str(either.explain("coast", "shore", "sr"))
+    assert "SCM" in str(either.explain("coast", "shore", "sr")) and "weight 0.517" in str(
+        either.explain("coast", "shore", "sr")
+    )
     overlap = either.explain("hot.a.01", "cold.a.01", "lesk")
     assert any("temperature" in line for line in overlap.details)
     assert "instrument" in either.explain("cello.n.01", "viola.n.03", "vector").graph

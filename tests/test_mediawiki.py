@@ -18,7 +18,10 @@ import graphsim
 from graphsim.corpus import mediawiki
 
 WIKI = Path("/usr/share/mediawiki")
-PAGES = [f"The duck {'and the robin ' * (at % 3 == 0)}sat near pond{at % 5} with {'ice cream' if at % 4 == 0 else 'cream ice'}." for at in range(30)]
+PAGES = [
+    f"The duck {'and the robin ' * (at % 3 == 0)}sat near pond{at % 5} with {'ice cream' if at % 4 == 0 else 'cream ice'}."
+    for at in range(30)
+]
 PAGES += ["A robin sang to a hound.", "The hound slept."]
 
 
@@ -35,18 +38,40 @@ def wiki(tmp_path_factory):
     settings, address = folder / "LocalSettings.php", f"http://127.0.0.1:{port}"
 
     def maintain(script, *arguments, **more):
-        subprocess.run([php, WIKI / "maintenance" / script, *arguments], check=True, capture_output=True, env=os.environ | more)
+        subprocess.run(
+            [php, WIKI / "maintenance" / script, *arguments],
+            check=True,
+            capture_output=True,
+            env=os.environ | more,
+        )
 
-    place = ["--dbtype", "sqlite", "--dbpath", folder, "--confpath", folder, "--server", address, "--scriptpath", ""]
-    maintain("install.php", *place, "--pass", os.urandom(12).hex(), "--extensions", "TextExtracts", "Test", "Admin")
+    place = [
+        "--dbtype",
+        "sqlite",
+        "--dbpath",
+        folder,
+        "--confpath",
+        folder,
+        "--server",
+        address,
+        "--scriptpath",
+        "",
+    ]
+    maintain(
+        "install.php", *place, "--pass", os.urandom(12).hex(), "--extensions", "TextExtracts", "Test", "Admin"
+    )
     with settings.open("a") as file:
-        file.write(f"\n$wgArticleCountMethod = 'any'; $wgCacheDirectory = '{folder}'; $wgDBerrorLog = false; $wgDebugLogGroups = []; $wgPingback = false;\n")
+        file.write(
+            f"\n$wgArticleCountMethod = 'any'; $wgCacheDirectory = '{folder}'; $wgDBerrorLog = false; $wgDebugLogGroups = []; $wgPingback = false;\n"
+        )
     for at, text in enumerate(PAGES):
         (folder / f"Page{at}.txt").write_text(text)
     configured = {"MW_CONFIG_FILE": str(settings)}
     maintain("importTextFiles.php", *sorted(folder.glob("Page*.txt")), **configured)
     maintain("initSiteStats.php", "--update", **configured)
-    server = subprocess.Popen([php, "-S", f"127.0.0.1:{port}", "-t", WIKI], env=os.environ | configured, stderr=subprocess.DEVNULL)
+    server = subprocess.Popen(
+        [php, "-S", f"127.0.0.1:{port}", "-t", WIKI], env=os.environ | configured, stderr=subprocess.DEVNULL
+    )
     try:
         wait_for(lambda: listening(port))
         yield f"{address}/api.php"
@@ -56,16 +81,27 @@ def wiki(tmp_path_factory):
 
 
 def test_hit_counts(tiny, wiki):
-    assert tiny.pairs(["duck", "ice cream", "duck"], ["robin", "duck", "hound"], "jaccard", search=wiki).tolist() == [10 / 31, 8 / 30, 0]
-    assert tiny.similarity("robin", "hound", "pmi", search=wiki) == pytest.approx(math.log2(33 / (11 * 2)))  # with the main page
+    assert tiny.pairs(
+        ["duck", "ice cream", "duck"], ["robin", "duck", "hound"], "jaccard", search=wiki
+    ).tolist() == [10 / 31, 8 / 30, 0]
+    assert tiny.similarity("robin", "hound", "pmi", search=wiki) == pytest.approx(
+        math.log2(33 / (11 * 2))
+    )  # with the main page
     assert tiny.similarity("duck", "absent", "dice", search=wiki) is None
     assert tiny.similarity('-"duck*', "robin\\", "jaccard", search=wiki) == 10 / 31
 
 
 def test_documents_give_what_a_local_corpus_gives(tiny, wiki):
     tiny.add_corpus("same", texts=PAGES)
-    for name, options in (("context-wide", {}), ("context-wide", {"query_type": 2, "weighting": "frequency", "window": 4}), ("sahami", {})):
-        found, local = (tiny.matrix(["duck", "robin", "ice cream"], measure=name, corpus="same", **options, **more) for more in ({"search": wiki}, {}))
+    for name, options in (
+        ("context-wide", {}),
+        ("context-wide", {"query_type": 2, "weighting": "frequency", "window": 4}),
+        ("sahami", {}),
+    ):
+        found, local = (
+            tiny.matrix(["duck", "robin", "ice cream"], measure=name, corpus="same", **options, **more)
+            for more in ({"search": wiki}, {})
+        )
         assert_allclose(found, local, atol=0.01 if name == "sahami" else 1e-12)  # its IDF is smoothed
     assert "sat" in str(tiny.explain("duck", "robin", "sahami", search=wiki, corpus="same"))
 
@@ -111,7 +147,11 @@ def stand_in(tmp_path):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield mediawiki.Api(f"http://127.0.0.1:{server.server_port}/api.php", tmp_path / "cache.sqlite"), replies, seen
+        yield (
+            mediawiki.Api(f"http://127.0.0.1:{server.server_port}/api.php", tmp_path / "cache.sqlite"),
+            replies,
+            seen,
+        )
         server.shutdown()
 
 
@@ -121,8 +161,18 @@ def hits(count, **more):
 
 def test_passing_troubles_are_waited_out(stand_in):
     api, replies, seen = stand_in
-    partial = 200, {}, hits(0)[2] | {"warnings": {"search": {"warnings": "The search timed out, only partial results are available."}}}
-    replies += [(429, {"Retry-After": "1"}, "Too many requests"), (200, {}, {"error": {"code": "cirrussearch-too-busy-error"}}), partial, hits(7)]
+    partial = (
+        200,
+        {},
+        hits(0)[2]
+        | {"warnings": {"search": {"warnings": "The search timed out, only partial results are available."}}},
+    )
+    replies += [
+        (429, {"Retry-After": "1"}, "Too many requests"),
+        (200, {}, {"error": {"code": "cirrussearch-too-busy-error"}}),
+        partial,
+        hits(7),
+    ]
     assert api.query(list="search")["query"]["searchinfo"]["totalhits"] == 7
     assert seen[1][0] - seen[0][0] >= 1
 

@@ -21,7 +21,10 @@ def test_two_first_uses_build_one_store(tmp_path, tiny_folder):
     tiny_folder.rename(data / "wordnet")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NLTK_DATA", str(data.parent))
-        both = [launch(tmp_path / "home", "compare", "duck", "robin", "-m", "sr", stdout=subprocess.PIPE) for _ in range(2)]
+        both = [
+            launch(tmp_path / "home", "compare", "duck", "robin", "-m", "sr", stdout=subprocess.PIPE)
+            for _ in range(2)
+        ]
     outputs = [process.communicate() for process in both]
     assert outputs[0][0] == outputs[1][0] and "0.5951" in outputs[0][0]
     for message in ("Building the store", "Building the index"):
@@ -62,7 +65,11 @@ def test_a_full_disk_loses_nothing(tiny, tmp_path):
     home, out = tmp_path / "home", tmp_path / "out.csv"
     out.write_text("precious")
     (tmp_path / "pairs.csv").write_text("duck,robin\n" * 2000)
-    for arguments in (("build", "--wordnet", tmp_path / "dict"), ("score", tmp_path / "pairs.csv", "-m", "path", "-o", out), ("corpus", "add", "c", tmp_path / "pairs.csv", "--column", "1")):
+    for arguments in (
+        ("build", "--wordnet", tmp_path / "dict"),
+        ("score", tmp_path / "pairs.csv", "-m", "path", "-o", out),
+        ("corpus", "add", "c", tmp_path / "pairs.csv", "--column", "1"),
+    ):
         done = run(home, *arguments, check=False, prefix=LIMITED)
         assert done.returncode == 1 and "File too large" in done.stderr
     assert out.read_text() == "precious" and not [*tmp_path.rglob("*.partial"), *tmp_path.rglob("c.gsim")]
@@ -98,29 +105,55 @@ def test_a_newer_store_is_neither_read_nor_replaced(tiny, tmp_path, monkeypatch)
 
 def test_a_read_only_home_still_answers(tiny, tmp_path):
     home = tmp_path / "home"
-    plain = (program("setpriv"), "--bounding-set=-dac_override") if os.geteuid() == 0 else ()  # root writes anywhere
+    plain = (
+        (program("setpriv"), "--bounding-set=-dac_override") if os.geteuid() == 0 else ()
+    )  # root writes anywhere
     home.chmod(0o555)
     try:
         done = run(home, "compare", "duck", "robin", "-m", "hso", "-m", "dice", prefix=plain)
         assert "5.0000" in done.stdout and "read-only" in done.stderr
-        assert "Cannot write the store" in run(home, "build", "--wordnet", tmp_path / "dict", check=False, prefix=plain).stderr
+        assert (
+            "Cannot write the store"
+            in run(home, "build", "--wordnet", tmp_path / "dict", check=False, prefix=plain).stderr
+        )
     finally:
         home.chmod(0o755)
 
 
 def test_offline_forbids_downloads(tmp_path):
-    done = run(tmp_path / "home", "compare", "a", "b", check=False, GRAPHSIM_OFFLINE="1", HOME=str(tmp_path), NLTK_DATA="")
+    done = run(
+        tmp_path / "home",
+        "compare",
+        "a",
+        "b",
+        check=False,
+        GRAPHSIM_OFFLINE="1",
+        HOME=str(tmp_path),
+        NLTK_DATA="",
+    )
     assert done.returncode == 1 and "GRAPHSIM_OFFLINE" in done.stderr
 
 
 def test_ctrl_c_ends_a_long_kernel(g, home, tmp_path):
     g.pairs(["run"], ["break"], "lesk", stopwords=False)
     (tmp_path / "pairs.csv").write_text("a,b\n" + "run,break\n" * 200_000)
-    process = launch(home, "score", tmp_path / "pairs.csv", "-m", "lesk", "--no-stopwords", "-o", tmp_path / "out.csv", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = launch(
+        home,
+        "score",
+        tmp_path / "pairs.csv",
+        "-m",
+        "lesk",
+        "--no-stopwords",
+        "-o",
+        tmp_path / "out.csv",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     wait_for(lambda: any(tmp_path.glob(".*.partial")))
     time.sleep(2)
     process.send_signal(signal.SIGINT)
-    assert "Aborted" in process.communicate(timeout=20)[1] and [path.name for path in tmp_path.iterdir()] == ["pairs.csv"]
+    assert "Aborted" in process.communicate(timeout=20)[1] and [path.name for path in tmp_path.iterdir()] == [
+        "pairs.csv"
+    ]
 
 
 def test_a_closed_pipe_ends_quietly(tiny, tmp_path):

@@ -18,15 +18,26 @@ IC_MEASURES = MEASURES[4:]
 @pytest.fixture(scope="module")
 def pairs():
     """Children with parents, siblings, short walks, and random pairs."""
-    chance, names, both_ways = random.Random(0), sorted(reference.synsets()), reference.hierarchy().to_undirected(as_view=True)
+    chance, names, both_ways = (
+        random.Random(0),
+        sorted(reference.synsets()),
+        reference.hierarchy().to_undirected(as_view=True),
+    )
     tangled = [name for name in names if reference.hierarchy().out_degree(name) > 1]
     verbs = [name for name in names if ".v." in name]
-    starts = chance.sample(tangled, 250) + chance.sample(names, 250) + chance.sample(verbs, 150) + [n for n in tangled if ".v." in n]
+    starts = (
+        chance.sample(tangled, 250)
+        + chance.sample(names, 250)
+        + chance.sample(verbs, 150)
+        + [n for n in tangled if ".v." in n]
+    )
     found = [(a, reference.wander(a, chance.randrange(5), chance, both_ways)) for a in starts]
     return found + [tuple(chance.sample(pool, 2)) for pool in (names, verbs) for _ in range(150)]
 
 
-@pytest.mark.parametrize(("measure", "ic"), [(m, None) for m in MEASURES] + [(m, "sanchez") for m in IC_MEASURES])
+@pytest.mark.parametrize(
+    ("measure", "ic"), [(m, None) for m in MEASURES] + [(m, "sanchez") for m in IC_MEASURES]
+)
 def test_against_networkx(either, pairs, measure, ic):
     expected = [reference.is_a(measure, a, b, ic or "seco") for a, b in pairs]
     xs, ys = zip(*pairs, strict=True)
@@ -38,12 +49,18 @@ def test_against_networkx(either, pairs, measure, ic):
 @pytest.mark.parametrize("measure", MEASURES)
 def test_the_matrix_sweep_agrees_with_the_pair_merge(g, pairs, measure):
     xs, ys = zip(*pairs, strict=True)
-    assert_allclose(g.matrix(xs, ys, measure).ravel(), g.pairs(np.repeat(xs, len(ys)), ys * len(xs), measure), rtol=1e-12)
+    assert_allclose(
+        g.matrix(xs, ys, measure).ravel(), g.pairs(np.repeat(xs, len(ys)), ys * len(xs), measure), rtol=1e-12
+    )
 
 
 def test_fractions_worked_by_hand(tiny, empty):
     sync.load(empty, tiny.engine, ["graph"])
-    seco = {"bird": 1 - math.log(3) / math.log(8), "food": 1 - math.log(3) / math.log(8), "animal": 1 - math.log(5) / math.log(8)}
+    seco = {
+        "bird": 1 - math.log(3) / math.log(8),
+        "food": 1 - math.log(3) / math.log(8),
+        "animal": 1 - math.log(5) / math.log(8),
+    }
     with graphsim.connect() as served:
         for graph in (tiny, served):
             for a, b, measure, options, expected in [
@@ -91,7 +108,11 @@ def test_known_values(either, a, b, measure, options, expected):
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_no_score_comes_with_a_reason(either, measure):
-    for a, b, reason in [("cat.n.01", "buy.v.01", "noun and verb"), ("good.a.01", "bad.a.01", "adjective"), ("catss", "dog", "Did you mean")]:
+    for a, b, reason in [
+        ("cat.n.01", "buy.v.01", "noun and verb"),
+        ("good.a.01", "bad.a.01", "adjective"),
+        ("catss", "dog", "Did you mean"),
+    ]:
         explanation = either.explain(a, b, measure)
         assert explanation.score is None and reason in explanation.reason
 
@@ -108,7 +129,9 @@ def test_nltk_where_it_is_right(g, pairs):
     xs, ys = ([synset.name() for synset in side] for side in zip(*nouns, strict=True))
     assert_allclose(g.pairs(xs, ys, "path"), [a.path_similarity(b) for a, b in nouns])
     assert_allclose(g.pairs(xs, ys, "lch"), [a.lch_similarity(b) for a, b in nouns])
-    assert_allclose(g.pairs(xs, ys, "lin", ic="ic-brown-add1"), [a.lin_similarity(b, brown) for a, b in nouns], atol=1e-12)
+    assert_allclose(
+        g.pairs(xs, ys, "lin", ic="ic-brown-add1"), [a.lin_similarity(b, brown) for a, b in nouns], atol=1e-12
+    )
 
 
 def test_against_perl(either):
@@ -116,7 +139,10 @@ def test_against_perl(either):
     xs, ys = [row["a"] for row in rows], [row["b"] for row in rows]
     assert_allclose(either.pairs(xs, ys, "path"), [float(row["path"] or "nan") for row in rows])
     for measure in ("res", "lin", "jcn"):
-        ours, theirs = either.pairs(xs, ys, measure, ic="ic-semcor"), np.array([float(row[measure] or "nan") for row in rows])
+        ours, theirs = (
+            either.pairs(xs, ys, measure, ic="ic-semcor"),
+            np.array([float(row[measure] or "nan") for row in rows]),
+        )
         comparable = ours < 1e7
         assert comparable.sum() > 120
         assert_allclose(ours[comparable], theirs[comparable], rtol=1e-9, atol=1e-12)
@@ -126,7 +152,9 @@ def test_explain_gives_senses_glosses_ancestor_and_path(either):
     explanation = either.explain("dog", "cat.n.01", "wup")
     assert explanation.senses == ("dog.n.01", "cat.n.01") and "carnivore.n.01" in explanation.reason
     assert "feline mammal" in str(explanation)
-    assert list(explanation.graph.successors("feline.n.01")) == ["carnivore.n.01"] and explanation.graph.has_edge("dog", "dog.n.01")
+    assert list(explanation.graph.successors("feline.n.01")) == [
+        "carnivore.n.01"
+    ] and explanation.graph.has_edge("dog", "dog.n.01")
     assert "travel.v.01" in either.explain("walk.v.01", "run.v.01", "wup").reason
     assert "virtual root" in either.explain("run.v.01", "eat.v.01", "lin").reason
 
@@ -141,7 +169,10 @@ def test_nearest_is_a_usable_list(either):
     words = [word for word, _ in either.nearest("Motor-cars", 12, "wup")]
     assert words[:3] == ["car", "automobile", "auto"]
     assert "motorcar" not in words and len({word.replace(" ", "").replace("-", "") for word in words}) == 12
-    assert either.nearest("dog.n.01", 1, "lin")[0][0] == "domestic_animal.n.01" and either.nearest("qqqq", 3, "lin") == []
+    assert (
+        either.nearest("dog.n.01", 1, "lin")[0][0] == "domestic_animal.n.01"
+        and either.nearest("qqqq", 3, "lin") == []
+    )
 
 
 def test_a_bad_ic_file_is_named(g, tmp_path):

@@ -86,14 +86,20 @@ def test_bad_sense_names_are_errors(either, name):
 
 
 def test_definitions_leave_out_examples_and_their_authors(g):
-    assert definition(g.engine.synsets(["eldritch.s.01"])["eldritch.s.01"].gloss) == "suggesting the operation of supernatural influences"
+    assert (
+        definition(g.engine.synsets(["eldritch.s.01"])["eldritch.s.01"].gloss)
+        == "suggesting the operation of supernatural influences"
+    )
     assert definition('said of "small" things; "a; b" - Someone') == 'said of "small" things'
     assert definition('never closed; "an example') == "never closed"
 
 
 def test_a_zip_gives_the_same_store_as_its_folder(tmp_path, tiny, tiny_folder):
     archive = shutil.make_archive(tmp_path / "packed", "zip", tiny_folder.parent, tiny_folder.name)
-    assert graphsim.build(tmp_path / "other", wordnet=archive).engine.store.fingerprint == tiny.engine.store.fingerprint
+    assert (
+        graphsim.build(tmp_path / "other", wordnet=archive).engine.store.fingerprint
+        == tiny.engine.store.fingerprint
+    )
 
 
 def test_record_order_does_not_matter(tiny):

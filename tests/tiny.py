@@ -23,7 +23,12 @@ ADJECTIVES = {"hot": (["cold"], "of high temperature"), "cold": (["hot"], "of lo
 
 def write(folder, nouns=NOUNS, verbs=VERBS, first_offset=100, version="9.9"):
     folder.mkdir(parents=True, exist_ok=True)
-    for pos, suffix, synsets in (("n", "noun", nouns), ("v", "verb", verbs), ("a", "adj", ADJECTIVES), ("r", "adv", {})):
+    for pos, suffix, synsets in (
+        ("n", "noun", nouns),
+        ("v", "verb", verbs),
+        ("a", "adj", ADJECTIVES),
+        ("r", "adv", {}),
+    ):
         offsets = {key.split()[0]: f"{first_offset + 10 * at:08}" for at, key in enumerate(synsets)}
         data, index = [f"  1 WordNet {version} Copyright nobody"], defaultdict(list)
         for key, (targets, gloss) in synsets.items():
@@ -31,10 +36,26 @@ def write(folder, nouns=NOUNS, verbs=VERBS, first_offset=100, version="9.9"):
             symbol, ends = ("!", "0101") if pos == "a" else ("@", "0000")
             pointers = [f"{symbol} {offsets[target]} {pos} {ends}" for target in targets]
             words = [f"{lemma} 0" for lemma in lemmas]
-            data.append(" ".join([offsets[lemmas[0]], "00", pos, f"{len(lemmas):02x}", *words, f"{len(pointers):03}", *pointers, "|", gloss]))
+            data.append(
+                " ".join(
+                    [
+                        offsets[lemmas[0]],
+                        "00",
+                        pos,
+                        f"{len(lemmas):02x}",
+                        *words,
+                        f"{len(pointers):03}",
+                        *pointers,
+                        "|",
+                        gloss,
+                    ]
+                )
+            )
             for lemma in lemmas:
                 index[lemma].append(offsets[lemmas[0]])
         (folder / f"data.{suffix}").write_text("\n".join(data) + "\n")
-        (folder / f"index.{suffix}").write_text("".join(f"{w} {pos} {len(o)} 0 {len(o)} 0 {' '.join(o)}\n" for w, o in index.items()))
+        (folder / f"index.{suffix}").write_text(
+            "".join(f"{w} {pos} {len(o)} 0 {len(o)} 0 {' '.join(o)}\n" for w, o in index.items())
+        )
     (folder / "verb.exc").write_text("thought think\n")
     return folder

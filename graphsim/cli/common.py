@@ -1,5 +1,6 @@
 """What the commands share: their options, and getting a graph."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -133,7 +134,7 @@ class Output:
         self, names: Sequence[str], chunks: Iterable[writing.Columns], piped: str | None = None
     ) -> None:
         """`piped` is the format for standard output when that is not a terminal."""
-        to_program = not self.path and not click.get_text_stream("stdout").isatty()
+        to_program = not self.path and not sys.stdout.isatty()
         writing.write(names, chunks, self.format or (piped if to_program else None), self.path)
 
     def rows(self, names: Sequence[str], rows: Sequence[Sequence[Any]], piped: str | None = None) -> None:

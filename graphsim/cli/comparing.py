@@ -62,8 +62,8 @@ def compare(a: str, b: str, measures: tuple[str, ...], explain: bool, **given: A
     as_graph = output.path and suffix(output.path) in (".svg", ".png", ".pdf", ".graphml")
     if as_graph and len(measures) > 1:
         raise InputError("A picture or graph file shows one measure: give -m once.")
-    for name in measures:
-        registry.find(name)
+    for asked in measures:
+        registry.find(asked)
     graph = common.graph(given)
     names: list[str | None] = [*measures] or ([None] if as_graph else [*_applicable(graph, a, b, given)])
     rows, explanations = [], []

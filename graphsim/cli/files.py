@@ -50,7 +50,7 @@ class Tally:
             )
             say(
                 printable(
-                    f"{self.path}, line {chunk.lines[at]}: {why or self.graph.explain(*pair, name, **options).reason}"
+                    f"{self.path}, line {chunk.lines[at]}: {why or self.graph.explain(pair[0], pair[1], name, **options).reason}"
                 )
             )
         self.rows, self.unscored = self.rows + len(chunk.lines), self.unscored + len(unscored)
@@ -88,7 +88,9 @@ def score(pairs_file: str, measures: tuple[str, ...], scheduler: str | None, **g
 
     def scored() -> Iterator[list[Any]]:
         with workers(scheduler) as pool:
-            found = pool.map(_score_chunk, jobs()) if scheduler else starmap(_score_chunk, jobs())  # it uses all cores itself
+            found = (
+                pool.map(_score_chunk, jobs()) if scheduler else starmap(_score_chunk, jobs())
+            )  # it uses all cores itself
             for results in track(found, "Scoring"):
                 tally.add(chunk := waiting.popleft(), results)
                 yield [*chunk.columns, *(scores for scores, _ in results)]

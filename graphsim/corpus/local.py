@@ -79,7 +79,7 @@ class LocalCorpus(Usage, Search):
         ]
         phrases = {
             row: self._phrase_company(terms[row], window)
-            for row in np.flatnonzero(~known)
+            for row in np.flatnonzero(~known).tolist()
             if " " in terms[row]
         }
         if phrases:

@@ -23,7 +23,7 @@ def occurrences(
     tokens: Array, starts: Array, ends: Array, phrase: Array, first_only: bool
 ) -> tuple[Array, Array]:
     """Where a phrase starts in these documents, and how many times it does in each."""
-    found, counts, head = [np.int64(0)][:0], np.zeros(len(starts), np.int32), phrase[0]
+    found, counts, head = [0][:0], np.zeros(len(starts), np.int32), phrase[0]
     for document in range(len(starts)):
         for start in range(starts[document], ends[document], 64):
             block, present = tokens[start : min(start + 64, ends[document])], 0

@@ -28,7 +28,7 @@ class Company(NamedTuple):
 
     ptr: Array
     words: Array  # numbers, below len(frequency)
-    count: Array  # times within the window asked for
+    within: Array  # times within the window asked for
     after: Array  # times directly after the term
     own_frequency: Array  # of each term
     frequency: Array  # of each word, by its number

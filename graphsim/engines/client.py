@@ -106,9 +106,9 @@ class Client:
         """The rows of one of our own queries. Each thread keeps its session, so a query is one round trip."""
         sessions = self._sessions.__dict__
         with self._translated():
-            session = sessions.pop(os.getpid(), None) or self._session(neo4j.READ_ACCESS)
+            session = sessions.pop(str(os.getpid()), None) or self._session(neo4j.READ_ACCESS)
             rows = list(session.run(f"CYPHER 5 {query}", parameters))
-            sessions[os.getpid()] = session
+            sessions[str(os.getpid())] = session
             return rows
 
     def read_rows(self, query: str, /, **parameters: Any) -> list[Any]:

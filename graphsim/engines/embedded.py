@@ -73,7 +73,9 @@ class Embedded(StoreEngine):
                 store.names.at(targets[at]),
                 split(words.at(at)),
             )
-            for at in np.flatnonzero(chosen[sources] & along[kinds] | chosen[targets] & against[kinds])
+            for at in np.flatnonzero(
+                chosen[sources] & along[kinds] | chosen[targets] & against[kinds]
+            ).tolist()
         )
 
     def gloss_word_vectors(self, words: Collection[str]) -> dict[str, Array]:

@@ -22,7 +22,8 @@ def _show(case: Case, a: str, b: str, parts: list[tuple[str, float]]) -> None:
 def overlaps(case: Case, a: str, b: str) -> None:
     texts, words, rows = lesk.excerpt(case.engine, {a, b}, case.options["stopwords"])
     first, second = row(texts.runs, rows[a]).tolist(), row(texts.runs, rows[b]).tolist()
-    points, places = Counter[str](), {}
+    points = Counter[str]()
+    places: dict[str, str] = {}
     for i, j, length in lesk.shared_runs(rows[a], rows[b], texts):
         phrase = " ".join(words[token >> 4] for token in first[i : i + length])
         points[phrase] += length**2

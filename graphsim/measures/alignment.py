@@ -191,7 +191,8 @@ class AlignmentScorer(Scorer):
         swapped = not kernels.comes_first(a.data.words, 0, m, b.data.words, 0, n)
         a, b = (b, a) if swapped else (a, b)
         scratch = kernels.scratch_for(max(m, n))
-        kernels.fill_pairs(*self.formula, *self._blocks(a, b), scratch, np.empty((1, 1)))
+        words_a, words_b, scores = self._blocks(a, b)
+        kernels.fill_pairs(*self.formula, words_a, words_b, scores, scratch, np.empty((1, 1)))
         words = [[side.data.vocabulary[code] for code in side.data.codes] for side in (a, b)]
         shares: dict[tuple[int, int], float] = {}
         for side in (0, 1):

@@ -62,7 +62,7 @@ def _highest(rows: Rows, tie_break: Array, counts: Array) -> Array:
 def _second_order(company: Company, about: About, options: Options) -> dict[str, Rows]:
     own = company.own_frequency
     strength = pmi(
-        np.maximum(company.count, 1e-9),
+        np.maximum(company.within, 1e-9),
         own[owners(company.ptr)],
         company.frequency[company.words],
         about.tokens,
@@ -92,12 +92,14 @@ def profiles(usage: Usage, name: str, terms: Sequence[str], options: Options) ->
         )
     if name == "context-narrow":
         vectors = {
-            "before": unit(company.count - company.after, 0.5**0.5),
+            "before": unit(company.within - company.after, 0.5**0.5),
             "after": unit(company.after, 0.5**0.5),
         }
     else:
-        vectors = {"around": unit(company.count > 0 if options["weighting"] == "binary" else company.count)}
-    return Profiles(vectors, sum(np.diff(rows.ptr) for rows in vectors.values()) > 0, company.spell)
+        vectors = {"around": unit(company.within > 0 if options["weighting"] == "binary" else company.within)}
+    return Profiles(
+        vectors, np.sum([np.diff(rows.ptr) for rows in vectors.values()], axis=0) > 0, company.spell
+    )
 
 
 class CompanyScorer(TermScorer):

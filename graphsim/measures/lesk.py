@@ -139,7 +139,7 @@ def overlap(
                 while s[i + length] >> 4 != GAP and s[i + length] >> 4 == t[j + length] >> 4:
                     length += 1
                 if length > 1:
-                    taken.append((i, np.int64(j), length))
+                    taken.append((i, j, length))
                     longest = max(longest, length)
             j = following[j]
     if not shared:
@@ -160,7 +160,7 @@ def overlap(
             j = first[s[i] >> 4]
             while j >= 0:
                 if COMPARED[s[i] & 15] >> (t[j] & 15) & 1 and claim(s, t, i, j, 1, used_s, used_t):
-                    taken.append((i, np.int64(j), 1))
+                    taken.append((i, j, 1))
                     total += 1
                 j = following[j]
         if total > best:

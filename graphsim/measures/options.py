@@ -39,7 +39,7 @@ class Option:
                 isinstance(value, kind)
                 and not isinstance(value, bool)
                 and self.low <= float(value) <= self.high
-            )  # type: ignore[arg-type]
+            )
             wanted = f"a {'whole ' * (self.type is int)}number from {self.low:g} to {self.high:g}"
         else:
             fits = value in (True, False) if self.type is bool else isinstance(value, str)

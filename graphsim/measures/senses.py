@@ -68,7 +68,7 @@ class SenseScorer(Scorer):
 
     def pairs(self, a: Batch, b: Batch) -> Array:
         out, sample = np.empty(a.size), slice(None, None, a.size // 200 + 1)
-        couples = _sizes(a.data, a.rows[sample]) @ _sizes(b.data, b.rows[sample])
+        couples = int(_sizes(a.data, a.rows[sample]) @ _sizes(b.data, b.rows[sample]))
         step = int(self.couples_a_step * min(1, len(a.rows[sample]) / max(couples, 1)))
         spread(lambda at: self.fill_pairs(a.data, a.rows[at], b.data, b.rows[at], out[at]), a.size, step)
         out[out == NONE] = np.nan

@@ -62,7 +62,8 @@ class OmiotisScorer(AlignmentScorer):
         self.usage = engine.usage(options["corpus"]) if options["corpus"] else None
 
     def parse(self, texts: Sequence[str]) -> Parsed:
-        words, times, sizes = [], [], []
+        words, sizes = [], []
+        times: list[int] = []
         for terms in map(content, self.reader.read(texts)):
             firsts = {term.lemma: term for term in reversed(terms)}
             counted = Counter(term.lemma for term in terms)

@@ -12,7 +12,7 @@ The virtual root is not a node: its base is 0, and `to_root` says how far up it 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class Columns(NamedTuple):
 
 @helper
 def formula(
-    kind: int, cost: float, ic_a: float, ic_b: float, scale: float, by_length: Array, by_depth: Array
+    kind: int, cost: float, ic_a: Any, ic_b: Any, scale: Any, by_length: Array, by_depth: Array
 ) -> float:
     """A score from the least cost. It is NaN where a synset has no IC."""
     if kind == PATH:

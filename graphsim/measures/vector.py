@@ -34,7 +34,10 @@ def gloss_words(reader: Reader, glosses: Sequence[str]) -> list[list[str]]:
     inflected = {term.text: term.forms[1] for terms in lines for term in terms if len(term.forms) == 2}
     entries = reader.lexicon.entries(inflected)
     bases = {text: base for text, base in inflected.items() if text not in entries}
-    return [[bases.get(t.text, t.text) for t in terms if not t.function or t.text in KEPT_FUNCTION_WORDS] for terms in lines]
+    return [
+        [bases.get(t.text, t.text) for t in terms if not t.function or t.text in KEPT_FUNCTION_WORDS]
+        for terms in lines
+    ]
 
 
 def unreduced(store: Store) -> tuple[Any, Any, dict[str, int]]:
@@ -44,7 +47,9 @@ def unreduced(store: Store) -> tuple[Any, Any, dict[str, int]]:
     number = {word: at for at, word in enumerate(sorted(frequency))}
 
     def numbered(rows: Iterable[Iterable[str]]) -> Any:
-        return count_matrix(Ragged.of([number[word] for word in row if word in number] for row in rows), len(number))
+        return count_matrix(
+            Ragged.of([number[word] for word in row if word in number] for row in rows), len(number)
+        )
 
     contexts = numbered(glosses)
     lemmas = count_matrix(store.synset_words, store.word_count) @ numbered([word] for word in store.words)
@@ -52,7 +57,9 @@ def unreduced(store: Store) -> tuple[Any, Any, dict[str, int]]:
     texts.data[:] = 1
     least = FREQUENCIES[0] if store.size > 10_000 else 1
     common = {word: at for word, at in number.items() if frequency[word] >= least}
-    together = (contexts.T @ contexts[:, [at for word, at in common.items() if frequency[word] <= FREQUENCIES[1]]]).tocsr()
+    together = (
+        contexts.T @ contexts[:, [at for word, at in common.items() if frequency[word] <= FREQUENCIES[1]]]
+    ).tocsr()
     return texts, together, common
 
 

@@ -62,7 +62,10 @@ class Store:
     @cached_property
     def synsets_by_commonness(self) -> Array:
         return np.lexsort(
-            (self.names.first(), -np.bincount(self.senses.items, self.arrays["sense_uses"], self.size))
+            (
+                np.array(self.names.first()),
+                -np.bincount(self.senses.items, self.arrays["sense_uses"], self.size),
+            )
         )
 
     def edges(self, types: Iterable[str]) -> tuple[Array, Array]:

@@ -110,14 +110,14 @@ class Table:
         sample = list(islice(rest, SAMPLE))
         if not any(map(_filled, sample)):
             raise InputError(f"{path} has no rows.")
-        at = (
+        top = (
             None
             if keys or header is False or (plain and not header)
             else self._header_row(sample, bool(header))
         )
-        self.has_header = bool(keys) or at is not None
-        self._skipped = 0 if at is None else at + 1
-        names = keys or ([] if at is None else [text(cell) for cell in sample[at]])
+        self.has_header = bool(keys) or top is not None
+        self._skipped = 0 if top is None else top + 1
+        names = keys or ([] if top is None else [text(cell) for cell in sample[top]])
         body = [record for record in sample[self._skipped :] if _filled(record)]
         widths = Counter(map(len, body))
         self.width = len(names) or max(widths, key=lambda width: (widths[width], -width))

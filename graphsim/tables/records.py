@@ -76,7 +76,7 @@ class _Pushed(Iterator[str]):
 
 def _shape(sample: list[str], separator: str) -> tuple[float, int]:
     """The usual number of cells in a line under this separator, and the share of lines that have it."""
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
     rows = csv.reader(
         (line[:10_000] for line in sample),
         delimiter=separator,

@@ -17,7 +17,7 @@ from graphsim.loader.neo4j.reading import read_graph
 from graphsim.measures.fitted.space import INDEX
 from graphsim.progress import say
 from graphsim.schema import USER, Source
-from graphsim.store.graph import Store
+from graphsim.store.graph import GRAPH_FILE, Store
 
 
 def loadable(engine: Embedded) -> list[str]:
@@ -86,6 +86,10 @@ def _refuse_losing_terms(client: Client, old: Store, pulled: Source) -> None:
 
 def pull(client: Client, home: Path) -> Store:
     """Make the store from the server's graph, and then bring the server's derived data up to date."""
+    if (home / GRAPH_FILE).exists() and parts.state(client)[0].get(parts.GRAPH, {}).get("complete") is False:
+        load(
+            client, Embedded(Store.open(home)), [parts.GRAPH]
+        )  # finish what was cut short; the user's terms stay
     with build.many_records():
         source, problems, unnamed = read_graph(client)
     if problems:

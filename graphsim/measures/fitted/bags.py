@@ -59,7 +59,7 @@ def weighted(lookup: Lookup, texts: Sequence[str], signed: bool) -> Rows:
     unknown = np.flatnonzero(np.diff(rows.ptr) == 0)
     if not len(unknown):
         return rows
-    found = parts_of(lookup, [texts[at] for at in unknown])
+    found = parts_of(lookup, [texts[at] for at in unknown.tolist()])
     shares = np.array(
         [(sign if signed else 1) * PARTS_WEIGHT / len(parts) for sign, parts in found for _ in parts]
     )

@@ -67,7 +67,7 @@ class FittedScorer(Scorer):
         check_lengths(texts)
         sizes = np.array([len(text.split(None, LONGEST_PHRASE)) for text in texts], np.int64)
         words, short = sizes < 2, np.flatnonzero((sizes > 1) & (sizes <= 3))
-        words[short] = np.diff(self.space.bags([texts[at] for at in short]).ptr) > 0
+        words[short] = np.diff(self.space.bags([texts[at] for at in short.tolist()]).ptr) > 0
         forms = {
             at: normal(texts[at]) for at in np.flatnonzero((sizes > 3) & (sizes <= LONGEST_PHRASE)).tolist()
         }

@@ -30,7 +30,9 @@ FUNCTION_WORD_WEIGHT, LEAST_COSINE, LEAST_SPELLING, MAIN_SENSE = 0.3, 0.2, 0.7, 
 TRIGRAM_WORDS = 20_000  # the corpus's commonest words, in which trigrams are counted
 _NUMBERS = {
     word: str(value)
-    for value, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2)
+    for value, word in enumerate(
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 2
+    )
 }
 _UNIT = re.compile(r"(?<=[0-9])(?=[^\W\d_])|(?<=[^\W\d_])(?=[0-9])")  # between the two in 128GB
 _DIGIT = re.compile(r"[0-9]")

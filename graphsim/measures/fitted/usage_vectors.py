@@ -28,7 +28,7 @@ def _build(usage: Usage) -> Bundle:
     company = usage.company(words, usage.about.window)
     context = np.zeros(len(company.frequency), bool)
     context[: min(CONTEXTS, len(words))] = [word not in FUNCTION_WORDS for word in words[:CONTEXTS]]
-    counts = Rows(company.ptr, company.words, company.count).keep(context[company.words])
+    counts = Rows(company.ptr, company.words, company.within).keep(context[company.words])
     width, row = min(CONTEXTS, len(words)), owners(counts.ptr)
     expected = np.bincount(counts.columns, counts.values, width) ** 0.75  # the power tempers rare contexts
     ratio = counts.values / np.bincount(row, counts.values)[row] * expected.sum() / expected[counts.columns]

@@ -1,0 +1,1 @@
+"""Speed and accuracy, measured and written into the docs."""
