@@ -14,10 +14,10 @@ from graphsim.corpus.usage import About
 from graphsim.errors import InputError, ServerError, TextError
 from graphsim.jit import slices
 from graphsim.measures import registry
-from graphsim.measures.base import Batch, Ranking, Scorer, encode
+from graphsim.measures.base import Batch, Ranking, Scorer
 from graphsim.measures.engine import Engine
 from graphsim.progress import track
-from graphsim.ragged import Array
+from graphsim.ragged import Array, encode
 
 if TYPE_CHECKING:
     from graphsim.explain.explanation import Explanation

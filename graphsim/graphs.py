@@ -13,6 +13,7 @@ from graphsim.corpus.usage import About
 from graphsim.engines.embedded import Embedded
 from graphsim.errors import InputError, StoreError
 from graphsim.files import ENCODING
+from graphsim.memory import many_records
 from graphsim.schema import Source
 from graphsim.settings import PathLike
 from graphsim.store.arrays import Bundle
@@ -157,7 +158,7 @@ def build(
     from graphsim.loader import build
     from graphsim.loader import taxonomy as taxonomies
 
-    with build.many_records():
+    with many_records():
         concepts = taxonomies.read(taxonomy, **table) if taxonomy else None
     return EmbeddedGraph(build.build(settings.home(home), wordnet, concepts, fresh))
 
@@ -171,7 +172,7 @@ def from_networkx(
     """
     from graphsim.loader import assemble, build, taxonomy
 
-    with build.many_records():
+    with many_records():
         concepts = taxonomy.from_networkx(graph)
         if home is None:
             return _in_memory(assemble.assemble(build.gather(wordnet, concepts)))

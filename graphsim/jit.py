@@ -32,8 +32,8 @@ def helper(function: Callable[P, R]) -> Callable[P, R]:
 
 
 class Kernel(Generic[P, R]):
-    def __init__(self, function: Callable[P, R]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[P, R], allocates: bool = True) -> None:
+        self.function, self.allocates = function, allocates
         self.interpreted_seconds = 0.0
 
     @cached_property
@@ -45,7 +45,7 @@ class Kernel(Generic[P, R]):
                 numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
                 _registered.add(function)
         self.interpreted_seconds = float("inf")
-        jit = numba.njit(nogil=True, error_model="numpy")(self.function)
+        jit = numba.njit(nogil=True, error_model="numpy", _nrt=self.allocates)(self.function)
         try:
             jit.enable_caching()
         except RuntimeError:  # nowhere to write the cache: compile in each process
@@ -70,6 +70,11 @@ class Kernel(Generic[P, R]):
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
+
+
+def lean_kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """A kernel that makes no arrays, and so can do without counting references to them in its inner loops."""
+    return Kernel(function, allocates=False)
 
 
 def slices(total: int, step: int) -> list[slice]:

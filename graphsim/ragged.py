@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,13 @@ from numpy.typing import NDArray
 from graphsim.jit import helper
 
 Array = NDArray[Any]
+T = TypeVar("T")
+
+
+def encode(texts: Sequence[T]) -> tuple[list[T], Array]:
+    """The distinct texts in order of appearance, and the position of each text among them."""
+    codes = {text: code for code, text in enumerate(dict.fromkeys(texts))}
+    return list(codes), np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts))
 
 
 def offsets(sizes: Array | Sequence[int]) -> Array:
@@ -64,6 +71,15 @@ class Ragged(NamedTuple):
     def take(self, rows: Array) -> "Ragged":
         ptr, source = select(self.ptr, rows)
         return Ragged(ptr, self.items[source])
+
+    def keep(self, wanted: Array) -> "Ragged":
+        return Ragged(offsets(wanted)[self.ptr], self.items[wanted])
+
+    def firsts(self) -> tuple[Array, Array]:
+        """Whether each item is the first of its value in its row, and how many of that value the row has."""
+        keys = owners(self.ptr).astype(np.int64) << 32 | self.items
+        _, first, group, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        return first[group] == np.arange(len(keys)), counts[group]
 
     def through(self, other: "Ragged") -> "Ragged":
         """For each row, the distinct items of the rows of `other` that it names."""

@@ -1,9 +1,7 @@
 """Build the store from its sources, all or nothing."""
 
-import gc
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from graphsim import nltk_data
@@ -12,6 +10,7 @@ from graphsim.files import sole_writer, suffix
 from graphsim.loader import lmf, merge, wordnet
 from graphsim.loader.assemble import assemble
 from graphsim.loader.taxonomy import Taxonomy
+from graphsim.memory import many_records
 from graphsim.progress import say
 from graphsim.schema import TAXONOMY, USER, Source
 from graphsim.settings import PathLike
@@ -19,18 +18,6 @@ from graphsim.store import arrays
 from graphsim.store.graph import GRAPH_FILE, Store
 
 NLTK_WORDNETS = ("wordnet", "wordnet31", "wordnet2021", "wordnet2022", "english_wordnet")
-
-
-@contextmanager
-def many_records() -> Iterator[None]:
-    """Millions of small records with no cycles among them: the collector would double the time for nothing."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def read_wordnet(location: PathLike | None) -> Source:

@@ -54,9 +54,7 @@ def test_a_link_draws_the_explanation_and_nothing_leaves_the_machine(served, hom
             page.locator("g.node").count() == len(explanation.graph)
             and {"car", "bicycle", "bicycle.n.01"} <= captions
         )
-        assert (
-            page.locator("g.relationship").count() >= explanation.graph.number_of_edges()
-        )  # Browser adds the other links
+        assert page.locator("g.relationship").count() == explanation.graph.number_of_edges()
         assert {circle.get_attribute("fill") for circle in page.locator("g.node circle.b-outline").all()} == {
             "#ffd596",
             "#bcdaf5",

@@ -26,7 +26,7 @@ WORDS = [
 ]
 SENSES = ["dog.n.01", "ice cream", "run.v.01"]
 SENTENCES = [
-    "A man is playing the guitar.", "The guy plays a flute!", "A man isn't playing the guitar", "Ice creams cost $1,000",
+    "A man is playing the guitar.", "The guy plays a flute!", "A man isn't playing the guitar", "Ice creams cost $1,000.50 in the U.S.",
     "The coffee is hot", "The coffee is cold", "it was", "qqqq zzzz", "",
 ]  # fmt: skip
 NEEDS_DOCUMENTS = [

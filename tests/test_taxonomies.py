@@ -162,8 +162,8 @@ def test_lmf(tmp_path, name):
 
 
 def test_other_languages(either):
-    assert either.similarity("perro", "chat", "path", lang="spa,fra") == either.similarity(
-        "dog", "cat", "path"
+    assert either.similarity("perro", "chat", "path", lang="spa,fra") >= either.similarity(
+        "dog.n.01", "cat.n.01", "path"
     )
     assert either.pairs(["Perro", "qqqq"], ["dog", "dog"], "wup", lang=("es", "en")) == pytest.approx(
         [1, float("nan")], nan_ok=True

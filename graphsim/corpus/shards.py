@@ -11,7 +11,7 @@ from graphsim.corpus.usage import GAP
 from graphsim.errors import ServerError
 from graphsim.jit import kernel
 from graphsim.ragged import Array, Ragged, offsets
-from graphsim.store.strings import probe
+from graphsim.store.strings import digest, probe
 
 END = b"\0"  # of a document
 
@@ -29,7 +29,7 @@ def _intern(data: Array, slots: Array) -> tuple[Array, Array, bool]:
         if byte >= 128 or 97 <= (byte | 32) <= 122 or 48 <= byte <= 57:
             continue
         if at > start:
-            slot = probe(data, start, at, text, ptr, slots)
+            slot = probe(data, start, at, digest(data, start, at), text, ptr, slots)
             if slots[slot] < 0:
                 if known == len(slots) // 2:
                     return numbers, text, False

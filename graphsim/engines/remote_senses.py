@@ -11,11 +11,11 @@ import numpy as np
 from graphsim.engines.served import Served
 from graphsim.jit import slices
 from graphsim.measures import hso, information, lesk
-from graphsim.measures.base import Batch, Options, Ranking, Scorer, encode
+from graphsim.measures.base import Batch, Options, Ranking, Scorer
 from graphsim.measures.registry import LINKS, Measure
 from graphsim.measures.senses import NONE
 from graphsim.progress import track
-from graphsim.ragged import Array, Ragged
+from graphsim.ragged import Array, Ragged, encode
 from graphsim.schema import LINK_NAMES, POS, pos_class
 from graphsim.text.lexicon import LONGEST_TERM
 

@@ -10,9 +10,9 @@ import numpy as np
 from graphsim.jit import spread
 from graphsim.measures import alignment_kernels as kernels
 from graphsim.measures.alignment_kernels import Words
-from graphsim.measures.base import Batch, Scorer, encode
+from graphsim.measures.base import Batch, Scorer
 from graphsim.progress import track
-from graphsim.ragged import Array, distinct, owners, select
+from graphsim.ragged import Array, Ragged, distinct, encode, owners, select
 from graphsim.text.sentences import check_lengths
 
 WORD_PAIRS_A_STEP = 1 << 21
@@ -26,11 +26,9 @@ class Word(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """Sentences as words, with each word's weight and place; all but `ptr` run end to end."""
-
-    ptr: Array
-    words: list[Word]
-    weights: Array
+    vocabulary: list[Word]
+    lines: Ragged  # each sentence's words, as positions in the vocabulary
+    weights: Array  # of each of those
     places: Array
     whole: Any = None
 
@@ -81,11 +79,9 @@ class AlignmentScorer(Scorer):
         different, rows = encode(texts)
         check_lengths(different)
         parsed = self.parse(different)
-        vocabulary, codes = encode(parsed.words)
+        vocabulary, (ptr, codes) = parsed[:2]
         keys = np.array([word.key for word in vocabulary], np.int64)
-        words = Words(
-            parsed.ptr, keys[codes], parsed.weights.astype(np.float64), parsed.places.astype(np.int64)
-        )
+        words = Words(ptr, keys[codes], parsed.weights.astype(np.float64), parsed.places.astype(np.int64))
         lookups = [word.lookup for word in vocabulary]
         scored = np.array([bool(lookup) for lookup in lookups], bool)
         return Batch(

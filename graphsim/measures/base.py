@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from graphsim.jit import slices
+from graphsim.memory import many_records
 from graphsim.progress import track
 from graphsim.ragged import Array
 
-T = TypeVar("T")
 Options = dict[str, Any]
 Ranking = list[tuple[str, float]]
 
@@ -27,12 +27,6 @@ class Batch(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.rows)
-
-
-def encode(texts: Sequence[T]) -> tuple[list[T], Array]:
-    """The distinct texts in order of appearance, and the position of each text among them."""
-    codes = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-    return list(codes), np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts))
 
 
 class Scorer(ABC):
@@ -57,7 +51,10 @@ class Scorer(ABC):
         return self.matrix(a, b)
 
     def score(self, xs: Sequence[str], ys: Sequence[str]) -> Array:
-        return self.pairs(self.prepare(xs), self.prepare(ys))
+        """The two sides tend to share their words, so they are prepared as one."""
+        with many_records():
+            both = self.prepare([*xs, *ys])
+            return self.pairs(both.take(slice(len(xs))), both.take(slice(len(xs), None)))
 
     def table(self, xs: Sequence[str], ys: Sequence[str]) -> Array:
         return self.matrix(self.prepare(xs), self.prepare(ys))

@@ -18,11 +18,11 @@ from graphsim.corpus.tokens import term
 from graphsim.corpus.usage import GAP, Search
 from graphsim.errors import InputError
 from graphsim.jit import spread
-from graphsim.measures.base import Batch, Options, encode
+from graphsim.measures.base import Batch, Options
 from graphsim.measures.engine import StoreEngine
 from graphsim.measures.hits import from_hits
 from graphsim.measures.snippets import Retrieving, places
-from graphsim.ragged import Array, row
+from graphsim.ragged import Array, encode, row
 from graphsim.store.arrays import Bundle
 
 FOLDS, PATTERNS, TRAINING_PAIRS, FEWEST_TRAINING_PAIRS, DOCUMENTS = 5, 200, 5000, 20, 100

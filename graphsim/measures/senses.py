@@ -66,6 +66,9 @@ class SenseScorer(Scorer):
         bags, rows = self.lexicon.bags(texts, self.pos)
         return Batch(bags.synsets(), rows)
 
+    def score(self, xs: Sequence[str], ys: Sequence[str]) -> Array:
+        return self.pairs(self.prepare(xs), self.prepare(ys))
+
     def pairs(self, a: Batch, b: Batch) -> Array:
         out, sample = np.empty(a.size), slice(None, None, a.size // 200 + 1)
         couples = int(_sizes(a.data, a.rows[sample]) @ _sizes(b.data, b.rows[sample]))

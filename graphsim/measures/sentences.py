@@ -1,6 +1,5 @@
 """`stasis`, `omiotis` and `sts`: which words of a sentence count, how much, and by which word measure."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,25 +8,24 @@ from graphsim.corpus.tokens import tokens
 from graphsim.corpus.usage import Usage
 from graphsim.measures import alignment_kernels as kernels
 from graphsim.measures.alignment import AlignmentScorer, Parsed, Word
-from graphsim.measures.base import Batch, Options, Scorer, encode
+from graphsim.measures.base import Batch, Options, Scorer
 from graphsim.measures.engine import Engine
 from graphsim.measures.spelling import SpellingScorer
-from graphsim.ragged import Array, offsets, owners
-from graphsim.text.sentences import Term
+from graphsim.ragged import Array, Ragged, encode, offsets, owners
 
 
 def frequencies(usage: Usage, texts: Sequence[str]) -> tuple[Array, Array]:
     """Each text's count and number of documents. A phrase is as frequent as its rarest word."""
-    different, rows = encode(texts)
-    parts = [tokens(text) or [""] for text in different]
+    parts = [tokens(text) or [""] for text in texts]
     starts = offsets([len(part) for part in parts])[:-1]
     count, documents = usage.frequencies([word for part in parts for word in part])
-    return np.minimum.reduceat(count, starts)[rows], np.minimum.reduceat(documents, starts)[rows]
+    return np.minimum.reduceat(count, starts), np.minimum.reduceat(documents, starts)
 
 
-def content(terms: list[Term]) -> list[Term]:
-    """Without function words, unless there is nothing else."""
-    return [term for term in terms if not term.function] or terms
+def without(lines: Ragged, unwanted: Sequence[bool]) -> Ragged:
+    """Leave some words of the vocabulary out of each sentence, unless it has nothing else."""
+    wanted = ~np.array(unwanted, bool)[lines.items]
+    return lines.keep(wanted | (np.diff(lines.keep(wanted).ptr) == 0)[owners(lines.ptr)])
 
 
 class StasisScorer(AlignmentScorer):
@@ -40,17 +38,15 @@ class StasisScorer(AlignmentScorer):
         self.reader, self.usage = engine.reader, engine.usage(options["corpus"])
 
     def parse(self, texts: Sequence[str]) -> Parsed:
-        lines = [
-            {term: place for place, term in reversed(list(enumerate(terms, 1)))}
-            for terms in self.reader.read(texts)
-        ]
-        firsts = [couple for line in lines for couple in sorted(line.items(), key=lambda couple: couple[1])]
-        count, _ = frequencies(self.usage, [term.text for term, _ in firsts])
+        terms, lines = self.reader.coded(texts)
+        first, places = lines.firsts()[0], np.arange(len(lines.items)) - lines.ptr[owners(lines.ptr)] + 1
+        count, _ = frequencies(self.usage, [term.text for term in terms])
+        information = np.maximum(1 - np.log(count + 1) / np.log(self.usage.about.tokens + 1), 1e-6)
         return Parsed(
-            offsets([len(line) for line in lines]),
-            [Word(term.text, term.lookup, term.key) for term, _ in firsts],
-            np.maximum(1 - np.log(count + 1) / np.log(self.usage.about.tokens + 1), 1e-6),
-            np.array([place for _, place in firsts]),
+            [Word(t.text, t.lookup, t.key) for t in terms],
+            lines.keep(first),
+            information[lines.items[first]],
+            places[first],
         )
 
 
@@ -62,33 +58,36 @@ class OmiotisScorer(AlignmentScorer):
         self.usage = engine.usage(options["corpus"]) if options["corpus"] else None
 
     def parse(self, texts: Sequence[str]) -> Parsed:
-        words, sizes = [], []
-        times: list[int] = []
-        for terms in map(content, self.reader.read(texts)):
-            firsts = {term.lemma: term for term in reversed(terms)}
-            counted = Counter(term.lemma for term in terms)
-            # Unknown words are scored too, as nothing, so that the bound in `duplicates` sees equal ones.
-            words += [Word(lemma, firsts[lemma].lookup or "?", firsts[lemma].lemma_key) for lemma in counted]
-            times += counted.values()
-            sizes.append(len(counted))
-        ptr, weights = offsets(sizes), np.ones(len(words))
+        terms, lines = self.reader.coded(texts)
+        lines = without(lines, [term.function for term in terms])
+        first, times = Ragged(lines.ptr, encode([term.lemma for term in terms])[1][lines.items]).firsts()
+        lines, weights = lines.keep(first), np.ones(first.sum())
         if self.usage:
-            _, documents = frequencies(self.usage, [word.text for word in words])
-            weights = np.array(times) * np.log(1 + self.usage.about.documents / np.maximum(documents, 1))
-            heaviest = np.zeros(len(sizes))
-            np.maximum.at(heaviest, owners(ptr), weights)
-            weights /= heaviest[owners(ptr)]
-        return Parsed(ptr, words, weights, np.zeros(len(words)))
+            _, documents = frequencies(self.usage, [term.lemma for term in terms])
+            weights = (
+                times[first] * np.log(1 + self.usage.about.documents / np.maximum(documents, 1))[lines.items]
+            )
+            heaviest = np.zeros(len(texts))
+            np.maximum.at(heaviest, owners(lines.ptr), weights)
+            weights /= heaviest[owners(lines.ptr)]
+        # Unknown words are scored too, as nothing, so that the bound in `duplicates` sees equal ones.
+        return Parsed(
+            [Word(t.lemma, t.lookup or "?", t.lemma_key) for t in terms],
+            lines,
+            weights,
+            np.zeros(len(weights)),
+        )
 
 
 class Blend(Scorer):
-    """A weighted mean of two word measures, reading no score as 0."""
+    """A weighted mean of spelling and a corpus measure, reading no score as 0."""
 
     def __init__(self, first: Scorer, second: Scorer, weight: float) -> None:
         self.parts, self.weight = (first, second), weight
 
     def prepare(self, texts: Sequence[str]) -> Batch:
-        return Batch([part.prepare(texts) for part in self.parts], np.arange(len(texts)))
+        single = [text if len(tokens(text)) == 1 else "" for text in texts]  # `3.5` is a phrase to a corpus
+        return Batch([self.parts[0].prepare(texts), self.parts[1].prepare(single)], np.arange(len(texts)))
 
     def _blend(self, call: str, a: Batch, b: Batch) -> Array:
         first, second = (
@@ -118,8 +117,10 @@ class StsScorer(AlignmentScorer):
         self.reader = engine.reader
 
     def parse(self, texts: Sequence[str]) -> Parsed:
-        lines = [content(terms) for terms in self.reader.read(texts, phrases=False)]
-        words = [Word(term.lemma, term.lemma, term.lemma_key) for terms in lines for term in terms]
-        return Parsed(
-            offsets([len(terms) for terms in lines]), words, np.ones(len(words)), np.zeros(len(words))
+        terms, lines = self.reader.coded(texts, phrases=False)
+        ptr, items = without(lines, [term.function for term in terms])
+        used, items = np.unique(items, return_inverse=True)
+        vocabulary, codes = encode(
+            [Word(t.lemma, t.lemma, t.lemma_key) for t in map(terms.__getitem__, used.tolist())]
         )
+        return Parsed(vocabulary, Ragged(ptr, codes[items]), np.ones(len(items)), np.zeros(len(items)))

@@ -13,7 +13,7 @@ from graphsim.measures.base import Batch, Options, Scorer
 from graphsim.measures.engine import Engine
 from graphsim.measures.hso import STRONG
 from graphsim.progress import track
-from graphsim.ragged import Array, offsets
+from graphsim.ragged import Array, Ragged, encode, offsets
 from graphsim.schema import pos_class
 from graphsim.settings import require
 from graphsim.text.english import FUNCTION_WORDS
@@ -104,7 +104,7 @@ class SymssScorer(AlignmentScorer):
             sizes.append(len(line))
         lemmas = {lemma: normal(lemma) for lemma, _, _ in heads}
         readings = self.lexicon.spelled(
-            {form: form for form in lemmas.values() if form not in FUNCTION_WORDS}
+            {form: form for form in lemmas.values() if form not in FUNCTION_WORDS}, brief=True
         )
 
         @cache
@@ -113,7 +113,11 @@ class SymssScorer(AlignmentScorer):
             return Word(lemma, f"{lemma}#{pos}" if known else "", key(lemma))
 
         words = [word(lemmas[lemma], pos) for lemma, pos, _ in heads]
+        vocabulary, codes = encode(words)
         roles = np.array([name for _, _, name in heads], np.int64)
         return Parsed(
-            offsets(sizes), words, self.role_weights[roles] * [1 if w.lookup else -1 for w in words], roles
+            vocabulary,
+            Ragged(offsets(sizes), codes),
+            self.role_weights[roles] * [1 if w.lookup else -1 for w in words],
+            roles,
         )

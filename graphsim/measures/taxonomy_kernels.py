@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphsim.jit import helper, kernel
+from graphsim.jit import helper, kernel, lean_kernel
 from graphsim.measures.senses import NONE
 from graphsim.ragged import Array, Ragged, row
 
@@ -117,15 +117,16 @@ def best_between(xs: Array, ys: Array, model: Model) -> float:
     return best
 
 
-@kernel
+@lean_kernel
 def best(xs: Array, ys: Array, model: Model) -> float:
     return best_between(xs, ys, model)
 
 
-@kernel
+@lean_kernel
 def fill_pairs(a: Ragged, rows_a: Array, b: Ragged, rows_b: Array, model: Model, out: Array) -> None:
     for at in range(len(out)):
-        out[at] = best_between(row(a, rows_a[at]), row(b, rows_b[at]), model)
+        i, j = rows_a[at], rows_b[at]
+        out[at] = best_between(a.items[a.ptr[i] : a.ptr[i + 1]], b.items[b.ptr[j] : b.ptr[j + 1]], model)
 
 
 @kernel

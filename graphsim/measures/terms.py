@@ -8,10 +8,10 @@ from graphsim import settings
 from graphsim.corpus.tokens import term
 from graphsim.corpus.usage import Search
 from graphsim.errors import InputError
-from graphsim.measures.base import Batch, Options, Ranking, Scorer, encode
+from graphsim.measures.base import Batch, Options, Ranking, Scorer
 from graphsim.measures.engine import Engine
 from graphsim.measures.senses import top
-from graphsim.ragged import Array
+from graphsim.ragged import Array, encode
 from graphsim.schema import POS
 from graphsim.text.english import FUNCTION_WORDS
 from graphsim.text.lexicon import LONGEST_TERM, is_sense_name

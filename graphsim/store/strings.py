@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphsim.jit import helper, kernel, spread
-from graphsim.ragged import Array, offsets
+from graphsim.ragged import Array, offsets, select
 from graphsim.store.arrays import Bundle
 
 
@@ -14,23 +14,23 @@ from graphsim.store.arrays import Bundle
 def digest(data: Array, start: int, end: int) -> int:
     """32-bit FNV-1a. Stored tables depend on it."""
     value = 2166136261
-    for at in range(start, end):
-        value = (value ^ int(data[at])) * 16777619 & 0xFFFFFFFF
+    for byte in data[start:end]:
+        value = (value ^ int(byte)) * 16777619 & 0xFFFFFFFF
     return value
 
 
 @helper
-def probe(data: Array, start: int, end: int, text: Array, ptr: Array, slots: Array) -> int:
+def probe(data: Array, start: int, end: int, hashed: int, text: Array, ptr: Array, slots: Array) -> int:
     """The slot that holds `data[start:end]`, or the empty one where it would go."""
     mask = len(slots) - 1
-    slot = digest(data, start, end) & mask
+    slot = hashed & mask
     while slots[slot] >= 0:
         known = ptr[slots[slot]]
         if ptr[slots[slot] + 1] - known - 1 == end - start:
-            same = 0
-            while same < end - start and text[known + same] == data[start + same]:
-                same += 1
-            if same == end - start:
+            differences = 0
+            for step in range(end - start):
+                differences |= text[np.uint64(known + step)] ^ data[np.uint64(start + step)]
+            if not differences:
                 break
         slot = (slot + 1) & mask
     return slot
@@ -39,20 +39,28 @@ def probe(data: Array, start: int, end: int, text: Array, ptr: Array, slots: Arr
 @kernel
 def _insert(text: Array, ptr: Array, slots: Array) -> None:
     for index in range(len(ptr) - 1):
-        slot = probe(text, ptr[index], ptr[index + 1] - 1, text, ptr, slots)
+        start, end = ptr[index], ptr[index + 1] - 1
+        slot = probe(text, start, end, digest(text, start, end), text, ptr, slots)
         if slots[slot] < 0:
             slots[slot] = index
 
 
 @kernel
 def _find(data: Array, text: Array, ptr: Array, slots: Array, out: Array) -> None:
-    start = 0
+    """Each step is a short loop of its own, so that the processor can wait for many cache misses at once."""
+    starts, hashes, count = np.zeros(len(out) + 2, np.int64), np.empty(len(out), np.int64), 0
+    for at in range(len(data)):
+        starts[count + 1] = at + 1
+        count += data[at] == 0
     for index in range(len(out)):
-        end = start
-        while data[end]:
-            end += 1
-        out[index] = slots[probe(data, start, end, text, ptr, slots)]
-        start = end + 1
+        hashes[index] = digest(data, starts[index], starts[index + 1] - 1)
+    for index in range(len(out)):
+        out[index] = slots[hashes[index] & (len(slots) - 1)]
+    for index in range(len(out)):
+        if out[index] >= 0:
+            out[index] = slots[
+                probe(data, starts[index], starts[index + 1] - 1, hashes[index], text, ptr, slots)
+            ]
 
 
 def _pack(texts: Sequence[str]) -> Array:
@@ -84,6 +92,9 @@ class Strings(NamedTuple):
 
     def at(self, index: int) -> str:
         return str(self.text[self.ptr[index] : self.ptr[index + 1] - 1].data, "utf-8")
+
+    def some(self, indices: Array) -> list[str]:
+        return str(self.text[select(self.ptr, indices)[1]].data, "utf-8").split("\0")[:-1]
 
     def first(self, count: int | None = None) -> list[str]:
         """The first `count` strings, or all."""

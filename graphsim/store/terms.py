@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,14 +58,22 @@ class StoreLexicon(Lexicon):
         self.table = Bags(*(store.arrays[f"bags.{field}"] for field in Bags._fields))  # a bag for each term
         self.synsets_of = lru_cache(1 << 18)(self._synsets_of)
 
-    def _own(self, word: int) -> list[Reading]:
-        store, text = self.store, self.store.terms.at(word)
-        part = slice(store.senses.ptr[word], store.senses.ptr[word + 1])
-        columns = (store.senses.items, store.arrays["sense_rank"], store.arrays["sense_uses"])
-        return [
-            Reading(store.names.at(synset), store.pos_letter(synset), text, rank, uses)
-            for synset, rank, uses in zip(*(column[part].tolist() for column in columns), strict=True)
-        ]
+    def _own(self, words: Array) -> list[list[Reading]]:
+        store = self.store
+        ptr, at = select(store.senses.ptr, words)
+        synsets, texts = store.senses.items[at], store.terms.some(words)
+        columns = store.arrays["sense_rank"][at].tolist(), store.arrays["sense_uses"][at].tolist()
+        letters = store.arrays["pos_letter"][synsets].tobytes().decode()
+        found = list(
+            map(
+                Reading,
+                store.names.some(synsets),
+                letters,
+                (texts[word] for word in owners(ptr).tolist()),
+                *columns,
+            )
+        )
+        return [found[start:end] for start, end in pairwise(ptr.tolist())]
 
     @cached_property
     def _loose_words(self) -> dict[str, list[int]]:
@@ -76,13 +85,34 @@ class StoreLexicon(Lexicon):
 
     def entries(self, words: Collection[str], loosely: bool = False) -> Entries:
         words = list(words)
-        found = {}
-        for text, word in zip(words, self.store.terms.find(words).tolist(), strict=True):
-            matches = [word] if 0 <= word < self.store.word_count else []
-            if loosely:
-                matches += self._loose_words.get(text, [])
-            if matches:
-                found[text] = [reading for match in matches for reading in self._own(match)]
+        numbers = zip(words, self.store.terms.find(words).tolist(), strict=True)
+        matches = [(text, word) for text, word in numbers if 0 <= word < self.store.word_count]
+        matches += [(text, word) for text in words if loosely for word in self._loose_words.get(text, ())]
+        found: dict[str, list[Reading]] = {}
+        for (text, _), readings in zip(
+            matches, self._own(np.array([word for _, word in matches], np.int64)), strict=True
+        ):
+            found.setdefault(text, []).extend(readings)
+        return found
+
+    def outlines(self, words: Collection[str], loosely: bool = False) -> Entries:
+        if loosely:
+            return super().outlines(words, loosely)
+        store, words = self.store, list(words)
+        numbers = store.terms.find(words)
+        known = np.flatnonzero((numbers >= 0) & (numbers < store.word_count))
+        ptr, at = select(store.senses.ptr, numbers[known])
+        groups, group = np.unique(
+            known[owners(ptr)] * len(POS) + store.pos[store.senses.items[at]], return_inverse=True
+        )
+        found: dict[str, list[Reading]] = {}
+        for key, uses in zip(
+            groups.tolist(),
+            np.bincount(group, store.arrays["sense_uses"][at]).astype(int).tolist(),
+            strict=True,
+        ):
+            word, pos = words[key // len(POS)], POS[key % len(POS)]
+            found.setdefault(word, []).append(Reading(word + pos, pos, word, 1, uses))
         return found
 
     def named(self, names: Collection[str]) -> dict[str, Reading]:

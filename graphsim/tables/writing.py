@@ -1,7 +1,5 @@
 """Write rows as a table, CSV, TSV, JSON, JSON Lines or xlsx, a chunk at a time. A file is written whole or not at all."""
 
-import csv
-import io
 import json
 import re
 import sys
@@ -36,13 +34,15 @@ def _values(column: Any) -> list[Any]:
     ]
 
 
+def _numbers(column: Any) -> list[str]:
+    different, again = np.unique(column, return_inverse=True)
+    return np.array(["" if value != value else repr(value) for value in different.tolist()], object)[
+        again
+    ].tolist()
+
+
 def _spreadsheet_text(column: Any) -> list[str]:
     """Cells for CSV. Text that a spreadsheet would run as a formula gets the customary `'` in front."""
-    if isinstance(column, np.ndarray):
-        different, again = np.unique(column, return_inverse=True)
-        return np.array(["" if value != value else repr(value) for value in different.tolist()], object)[
-            again
-        ].tolist()
     cells = column if set(map(type, column)) == {str} else [text(cell) for cell in _values(column)]
     if _FORMULA_START.search("\0" + "\0".join(cells)):
         return [f"'{cell}" if cell[:1] in tuple("=+@-") and number(cell) is None else cell for cell in cells]
@@ -50,19 +50,19 @@ def _spreadsheet_text(column: Any) -> list[str]:
 
 
 def _delimited(names: Sequence[str], chunks: Iterable[Columns], separator: str) -> Iterator[str]:
+    special = re.compile(f'["\r\n{separator}]').search
+
+    def quoted(cells: list[str]) -> list[str]:
+        if not special("".join(cells)):
+            return cells
+        return ['"{}"'.format(cell.replace('"', '""')) if special(cell) else cell for cell in cells]
+
     def rendered(columns: Columns) -> str:
-        cells = [_spreadsheet_text(column) for column in columns]
-        plain = "\n".join([*map(separator.join, zip(*cells, strict=True)), ""])
-        rows = len(cells[0])
-        if (
-            '"' not in plain
-            and "\r" not in plain
-            and (plain.count("\n"), plain.count(separator)) == (rows, rows * (len(cells) - 1))
-        ):
-            return plain
-        quoted = io.StringIO()
-        csv.writer(quoted, delimiter=separator, lineterminator="\n").writerows(zip(*cells, strict=True))
-        return quoted.getvalue()
+        cells = [
+            _numbers(column) if isinstance(column, np.ndarray) else quoted(_spreadsheet_text(column))
+            for column in columns
+        ]
+        return "\n".join([*map(separator.join, zip(*cells, strict=True)), ""])
 
     yield rendered([[name] for name in names])
     yield from map(rendered, chunks)

@@ -11,7 +11,8 @@ _ENDINGS = {
     "r": "",
 }
 _RULES = {pos: [tuple(rule.split(">")) for rule in rules.split()] for pos, rules in _ENDINGS.items()}
-_INFLECTED = tuple({ending for rules in _RULES.values() for ending, _ in rules})
+_LAST = {pos: tuple(ending for ending, _ in rules) for pos, rules in _RULES.items()}
+_INFLECTED = tuple({ending for endings in _LAST.values() for ending in endings})
 LONGEST_PHRASE = 9  # words in WordNet's longest entry
 
 
@@ -24,12 +25,18 @@ class Inflection:
         listed = self.irregular.get(pos, {}).get(word)
         if listed:
             return listed
-        if len(word) <= 2 or word.endswith("ss"):  # `boss` is not the plural of `Bos`
+        if (
+            len(word) <= 2 or word.endswith("ss") or not word.endswith(_LAST[pos])
+        ):  # `boss` is not the plural of `Bos`
             return []
         return [word.removesuffix(ending) + base for ending, base in _RULES[pos] if word.endswith(ending)]
 
     def bases(self, text: str) -> list[tuple[str, str]]:
         """Candidate (base form, part of speech) couples, each one ending away, word by word."""
+        if text.isalpha():  # one word, the usual case
+            if not (text.endswith(_INFLECTED) or text in self._irregular_forms):
+                return []
+            return [(base, pos) for pos in _RULES for base in self._word_bases(text, pos) if base != text]
         words = text.replace("-", " - ").split(" ")
         inflected = [
             at for at, word in enumerate(words) if word.endswith(_INFLECTED) or word in self._irregular_forms

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import groupby
 
 from graphsim.errors import TextError
 from graphsim.schema import POS, POS_NAMES, Irregular, Reading, pos_class
@@ -46,10 +47,24 @@ class Lexicon(ABC):
     def words(self, start: str = "") -> list[str]:
         """Every word that starts so."""
 
-    def words_in(self, forms: Collection[str], loosely: bool = False) -> dict[str, list[Reading]]:
+    def outlines(self, words: Collection[str], loosely: bool = False) -> Entries:
+        """Like `entries`, with one reading for each word and part of speech, which has the sum of their uses."""
+        found = {}
+        for form, readings in self.entries(words, loosely).items():
+            groups = groupby(readings, lambda reading: (reading.word, pos_class(reading.pos)))
+            found[form] = [
+                Reading(word + pos, pos, word, 1, sum(r.uses for r in group)) for (word, pos), group in groups
+            ]
+        return found
+
+    def words_in(
+        self, forms: Collection[str], loosely: bool = False, brief: bool = False
+    ) -> dict[str, list[Reading]]:
         """The senses of dictionary forms, inflected or not."""
         bases = {form: self.inflection.bases(form) for form in forms}
-        entries = self.entries({*forms, *(base for found in bases.values() for base, _ in found)}, loosely)
+        entries = (self.outlines if brief else self.entries)(
+            {*forms, *(base for found in bases.values() for base, _ in found)}, loosely
+        )
         return {form: gather(form, bases[form], entries) for form in forms}
 
     def readings(self, texts: Iterable[str], pos: str | None = None) -> dict[str, list[Reading]]:
@@ -80,16 +95,16 @@ class Lexicon(ABC):
         )
         return {text: [r for r in found[text] if pos in (None, pos_class(r.pos))] for text in texts}
 
-    def spelled(self, forms: dict[str, str]) -> dict[str, list[Reading]]:
+    def spelled(self, forms: dict[str, str], brief: bool = False) -> dict[str, list[Reading]]:
         """For each text, try its dictionary form, then ever looser spellings; stop at the first that exists."""
-        exact = self.words_in(set(forms.values()))
+        exact = self.words_in(set(forms.values()), brief=brief)
         found = {text: exact[form] for text, form in forms.items()}
         for respell in (
             loose,
             lambda form: loose(form.replace("-", "").removesuffix("'s").strip(".,;:!?'\"")),
         ):
             wanted = {text: respell(form) for text, form in forms.items() if not found[text]}
-            looser = self.words_in(set(wanted.values()), loosely=True) if wanted else {}
+            looser = self.words_in(set(wanted.values()), loosely=True, brief=brief) if wanted else {}
             found |= {text: looser[form] for text, form in wanted.items()}
         return found
 

@@ -1,14 +1,15 @@
 """Running text as terms: words, numbers and the phrases that the graph knows."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from graphsim.corpus.tokens import tokens as any_script
 from graphsim.errors import TextError
+from graphsim.ragged import Ragged, encode, offsets
 from graphsim.text.english import FUNCTION_WORDS
 from graphsim.text.lexicon import Lexicon
 from graphsim.text.spelling import loose, normal
@@ -87,13 +88,15 @@ class Reader:
                     node.setdefault("", phrase)
         return root
 
-    def _learn(self, texts: set[str], terms: dict[str, Term]) -> None:
+    def _learn(self, texts: Iterable[str], terms: dict[str, Term]) -> None:
         new = [text for text in texts if text not in terms]
-        readings = self.lexicon.spelled({text: text for text in new if text not in FUNCTION_WORDS})
+        readings = self.lexicon.spelled(
+            {text: text for text in new if text not in FUNCTION_WORDS}, brief=True
+        )
         for text in new:
-            uses = Counter[str]()
+            uses: dict[str, int] = {}
             for reading in readings.get(text, ()):
-                uses[reading.word] += reading.uses
+                uses[reading.word] = uses.get(reading.word, 0) + reading.uses
             lemma = max(uses, key=uses.__getitem__, default=text)
             forms = (text, *(word for word in uses if word != text))
             terms[text] = Term(
@@ -115,13 +118,19 @@ class Reader:
             at = end
         return found
 
-    def read(self, texts: Sequence[str], phrases: bool = True) -> list[list[Term]]:
+    def coded(self, texts: Sequence[str], phrases: bool = True) -> tuple[list[Term], Ragged]:
+        """The distinct terms of some texts, and each text as positions among them."""
         if len(self._terms) > REMEMBERED_TERMS:
             self._terms = {}
-        terms = self._terms
-        lines = [words(text) for text in texts]
-        self._learn({word for line in lines for word in line}, terms)
+        terms, lines = self._terms, [words(text) for text in texts]
         if phrases:
+            self._learn(set(chain.from_iterable(lines)), terms)
             lines = [self._joined(line, terms) for line in lines]
-            self._learn({word for line in lines for word in line}, terms)
-        return [[terms[word] for word in line] for line in lines]
+        different, codes = encode(list(chain.from_iterable(lines)))
+        self._learn(different, terms)
+        return [terms[word] for word in different], Ragged(offsets([len(line) for line in lines]), codes)
+
+    def read(self, texts: Sequence[str]) -> list[list[Term]]:
+        terms, (ptr, codes) = self.coded(texts)
+        flat = [terms[code] for code in codes.tolist()]
+        return [flat[start:end] for start, end in pairwise(ptr.tolist())]

@@ -199,13 +199,22 @@ def _write_relationships(
     return news
 
 
+def _create_schema(client: Client) -> None:
+    for statement in SCHEMA:
+        client.write(f"CREATE {statement}")
+    client.write("CALL db.awaitIndex('graphsim_word_loose', 3600)")
+
+
 def load(client: Client, engine: Embedded, empty: bool) -> None:
     store = engine.store
     source = store.source()
-    gone, renamed, unpulled = _replaced(client, source)
+    gone, renamed, unpulled = ([], [], False) if empty else _replaced(client, source)
+    client.write(f"CREATE {SCHEMA[0]}")
+    if empty:  # of two first loads, the constraint stops one here
+        client.write("CREATE (:Graphsim {part: $part, complete: false})", part=parts.GRAPH)
     with loading(client, parts.GRAPH) as recorded:
-        for statement in SCHEMA:
-            client.write(f"CREATE {statement}")
+        if not empty:
+            _create_schema(client)
         send(client, "Old synsets", "MATCH (s:Synset {id: row}) DETACH DELETE s", gone, together=False)
         send(client, "Renaming", "MATCH (s:Synset {id: row}) REMOVE s.name", renamed)
         words, synsets = _write_nodes(client, store, source, empty)
@@ -213,7 +222,9 @@ def load(client: Client, engine: Embedded, empty: bool) -> None:
             unpulled |= _write_relationships(
                 client, kind, wanted, synsets if kind in LINKS else words, synsets, empty
             )
-        if not empty:
+        if empty:  # nothing was looked up, and indexes are far quicker to build whole than node by node
+            _create_schema(client)
+        else:
             remove_unused_words(client)
         client.write(f"CREATE {GLOSS_INDEX}")
         recorded |= {

@@ -15,6 +15,7 @@ from graphsim.loader.neo4j import corpora, graph, indexes
 from graphsim.loader.neo4j.batches import loading, send
 from graphsim.loader.neo4j.reading import read_graph
 from graphsim.measures.fitted.space import INDEX
+from graphsim.memory import many_records
 from graphsim.progress import say
 from graphsim.schema import USER, Source
 from graphsim.store.graph import GRAPH_FILE, Store
@@ -43,7 +44,7 @@ def load(client: Client, engine: Embedded, only: Collection[str] = (), force: bo
             f"There is no {min(unknown)!r} to load. There are: {some(loadable(engine), most=30)}."
         )
     assert engine.home
-    with sole_writer(engine.home / "neo4j-load"), build.many_records():
+    with sole_writer(engine.home / "neo4j-load"), many_records():
         found, _ = parts.state(client)
         present, fingerprint = found.get(parts.GRAPH, {}), engine.store.fingerprint
         if not present:
@@ -90,7 +91,7 @@ def pull(client: Client, home: Path) -> Store:
         load(
             client, Embedded(Store.open(home)), [parts.GRAPH]
         )  # finish what was cut short; the user's terms stay
-    with build.many_records():
+    with many_records():
         source, problems, unnamed = read_graph(client)
     if problems:
         raise InputError(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphsim.jit import kernel, spread
+from graphsim.jit import kernel, lean_kernel, spread
 from graphsim.linear import row_dots, weighted_sums
 from graphsim.measures.base import Batch
 from graphsim.measures.engine import StoreEngine
@@ -28,7 +28,7 @@ def discounted(bags: Rows) -> Rows:
     return bags._replace(values=np.maximum(bags.values, 0) ** 0.25)
 
 
-@kernel
+@lean_kernel
 def _fill_pairs(
     a: Rows, rows_a: Array, b: Rows, rows_b: Array, relations: Rows, lin: Model, with_lin: bool, out: Array
 ) -> None:
@@ -158,7 +158,7 @@ class LocalSpace(Space):
         return bags.take(rows)
 
     def names(self, synsets: Array) -> list[str]:
-        return [self.store.names.at(synset) for synset in synsets.tolist()]
+        return self.store.names.some(synsets)
 
     def sums(self, measure: str, bags: Rows) -> Array:
         return weighted_sums(bags, self.index.arrays[SPACES[measure]])

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from graphsim.errors import InputError
-from graphsim.measures.base import Batch, Options, Ranking, Scorer, encode
+from graphsim.measures.base import Batch, Options, Ranking, Scorer
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted.sentences import SentenceModel
 from graphsim.measures.fitted.words import WordModel
-from graphsim.ragged import Array, distinct
+from graphsim.ragged import Array, distinct, encode
 from graphsim.text.inflection import LONGEST_PHRASE
 from graphsim.text.sentences import check_lengths
 from graphsim.text.spelling import normal

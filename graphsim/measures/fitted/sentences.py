@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +15,13 @@ from graphsim.jit import CORES, slices
 from graphsim.linear import row_dots, unit_rows, weighted_sums
 from graphsim.measures import alignment_kernels as kernels
 from graphsim.measures.alignment import AlignmentScorer, Parsed, Word
-from graphsim.measures.base import Batch, Options, Scorer, encode
+from graphsim.measures.base import Batch, Options, Scorer
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import bags, encoder, model
 from graphsim.measures.fitted.model import Features, Model
 from graphsim.measures.fitted.space import Space
-from graphsim.measures.sentences import frequencies
-from graphsim.ragged import Array, Ragged, offsets, owners
+from graphsim.measures.sentences import frequencies, without
+from graphsim.ragged import Array, Ragged, encode
 from graphsim.sparse import Rows
 from graphsim.text.english import FUNCTION_WORDS, NEGATIONS
 from graphsim.text.sentences import key
@@ -135,11 +135,10 @@ class SentenceModel(AlignmentScorer):
         return found
 
     def parse(self, texts: Sequence[str]) -> Parsed:
-        read = self.reader.read(
-            [_UNIT.sub(" ", text) if _DIGIT.search(text) else text for text in texts], phrases=False
-        )
-        lines = [[term for term in terms if term.text not in NEGATIONS] or terms for terms in read]
-        terms, codes = encode([term for line in lines for term in line])
+        spaced = [_UNIT.sub(" ", text) if _DIGIT.search(text) else text for text in texts]
+        terms, read = self.reader.coded(spaced, phrases=False)
+        negations = [term.text in NEGATIONS for term in terms]
+        lines = without(read, negations)
         spelled = [
             _NUMBERS.get(term.text) or (term.text.replace(".", "") if term.text[-1] == "." else term.text)
             for term in terms
@@ -150,22 +149,12 @@ class SentenceModel(AlignmentScorer):
         ]
         weights = self._idf(frequencies(self.usage, [term.lemma for term in terms])[1])
         weights[[term.function for term in terms]] *= FUNCTION_WORD_WEIGHT
-        ptr, (_, lemmas) = offsets([len(line) for line in lines]), encode([word.key for word in words])
-        _, group, repeats = np.unique(
-            owners(ptr).astype(np.int64) << 32 | lemmas[codes], return_inverse=True, return_counts=True
-        )
+        _, repeats = Ragged(lines.ptr, encode([word.key for word in words])[1][lines.items]).firsts()
         is_number = np.array([text[0].isdigit() for text in spelled], bool)
-        whole = (
-            [any(term.text in NEGATIONS for term in terms) for terms in read],
-            [hash(tuple(t.key for t in terms)) for terms in read],
-        )
-        return Parsed(
-            ptr,
-            [words[code] for code in codes.tolist()],
-            weights[codes] / repeats[group],
-            is_number[codes],
-            whole,
-        )
+        keys = np.array([term.key for term in terms], np.int64)[read.items]
+        negated = np.diff(read.keep(np.array(negations, bool)[read.items]).ptr) > 0
+        whole = negated, [hash(keys[start:end].tobytes()) for start, end in pairwise(read.ptr.tolist())]
+        return Parsed(words, lines, weights[lines.items] / repeats, is_number[lines.items], whole)
 
     def prepare(self, texts: Sequence[str]) -> Batch:
         sentences, rows = super().prepare(texts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphsim.errors import ServerError
 from graphsim.jit import spread
-from graphsim.measures.base import Batch, Options, Ranking, Scorer, encode
+from graphsim.measures.base import Batch, Options, Ranking, Scorer
 from graphsim.measures.engine import Engine, StoreEngine
 from graphsim.measures.fitted import bags, model
 from graphsim.measures.fitted.encoder import EncoderFeatures
@@ -16,7 +16,7 @@ from graphsim.measures.fitted.model import Features, Model
 from graphsim.measures.fitted.space import Space
 from graphsim.measures.fitted.usage_vectors import UsageFeatures
 from graphsim.measures.senses import NONE, top
-from graphsim.ragged import Array
+from graphsim.ragged import Array, encode
 from graphsim.sparse import Rows
 from graphsim.text.spelling import normal
 
