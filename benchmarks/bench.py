@@ -15,8 +15,11 @@ from graphsim.evaluation import read_rated
 NLTK_FIRST_SCORE = (
     "from nltk.corpus import wordnet as w; w.synset('car.n.01').path_similarity(w.synset('bus.n.01'))"
 )
-# Runs the rest of its arguments, and prints their peak memory. A child of this large process would inherit its peak.
-_MEASURED = "import os, subprocess as s, sys; _, status, use = os.wait4(s.Popen(sys.argv[1:], stdout=s.DEVNULL).pid, 0); print(use.ru_maxrss); sys.exit(status > 0)"
+# Runs its arguments and prints their peak memory. A child of this large process would inherit its peak.
+_MEASURED = (
+    "import os, subprocess as s, sys; _, status, use = os.wait4(s.Popen(sys.argv[1:], "
+    "stdout=s.DEVNULL).pid, 0); print(use.ru_maxrss); sys.exit(status > 0)"
+)
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:

@@ -18,9 +18,16 @@ from graphsim.measures.fitted import model
 
 ENCODER, WIKI = {"encoder": "default"}, {"corpus": "wiki"}
 MC28_COLUMNS = {
-    "Jaccard": ("jaccard", 0.32), "Dice": ("dice", 0.33), "MI": ("pmi", 0.43), "Sahami": ("sahami", 0.58), "SemSim": ("semsim", 0.83),
-    "Li": ("li", 0.82), "Jiang": ("jcn-linear", 0.83), "X-Similarity": ("xsim", 0.75), "Binary CS_WS=2": ("context-wide", 0.71),
-}  # fmt: skip
+    "Jaccard": ("jaccard", 0.32),
+    "Dice": ("dice", 0.33),
+    "MI": ("pmi", 0.43),
+    "Sahami": ("sahami", 0.58),
+    "SemSim": ("semsim", 0.83),
+    "Li": ("li", 0.82),
+    "Jiang": ("jcn-linear", 0.83),
+    "X-Similarity": ("xsim", 0.75),
+    "Binary CS_WS=2": ("context-wide", 0.71),
+}
 LI30_COLUMNS = {
     "STASIS": ("stasis", 0.816),
     "Omiotis": ("omiotis", 0.856),
@@ -29,9 +36,13 @@ LI30_COLUMNS = {
 }
 PAPER_BY_DOCUMENTS = {5: 0.41, 10: 0.50, 25: 0.66, 50: 0.69, 75: 0.69, 100: 0.71}
 TARGETS = [
-    ("similar", "simlex999", 0.66, 0.76), ("similar", "simverb-dev", 0.63, 0.71), ("related", "men-dev", 0.77, 0.86),
-    ("related", "ws353", 0.73, 0.83), ("similar", "stsb-dev", 0.84, 0.89), ("similar", "li30", 0.90, 0.92),
-]  # fmt: skip
+    ("similar", "simlex999", 0.66, 0.76),
+    ("similar", "simverb-dev", 0.63, 0.71),
+    ("related", "men-dev", 0.77, 0.86),
+    ("related", "ws353", 0.73, 0.83),
+    ("similar", "stsb-dev", 0.84, 0.89),
+    ("similar", "li30", 0.90, 0.92),
+]
 
 
 class Results:
@@ -161,8 +172,10 @@ class Results:
         both = self.graph.engine.usage("wiki").hits(list(rated.a), each, list(rated.b), each)[2]
         scores = np.nan_to_num(self.scores("mc28", "context-wide"))
         return (
-            f"On mc28 the median pair is together in {np.median(both):.0f} documents; {(both < 10).sum()} of the 28 pairs have fewer than 10, "
-            f"and {(both >= 100).sum()} have the 100 that the paper read. The score's Spearman correlation with that number is "
+            f"On mc28 the median pair is together in {np.median(both):.0f} documents; "
+            f"{(both < 10).sum()} of the 28 pairs have fewer than 10, "
+            f"and {(both >= 100).sum()} have the 100 that the paper read. "
+            "The score's Spearman correlation with that number is "
             f"{spearman(both, scores):.2f}, against {spearman(rated.ratings, scores):.2f} with the ratings."
         )
 
@@ -175,9 +188,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         found = Results(given.shared, given.home or Path(scratch))
         sections = {
-            "targets": found.targets(), "mc28": found.beside_paper("mc28", MC28_COLUMNS), "li30": found.beside_paper("li30", LI30_COLUMNS),
-            "words": found.everything("words"), "sentences": found.everything("sentences"), "sweeps": found.sweeps(), "joint": found.joint_documents(),
-        }  # fmt: skip
+            "targets": found.targets(),
+            "mc28": found.beside_paper("mc28", MC28_COLUMNS),
+            "li30": found.beside_paper("li30", LI30_COLUMNS),
+            "words": found.everything("words"),
+            "sentences": found.everything("sentences"),
+            "sweeps": found.sweeps(),
+            "joint": found.joint_documents(),
+        }
     fill("results.md", sections)
 
 

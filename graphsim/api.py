@@ -43,7 +43,8 @@ def as_text(value: object) -> str:
 def as_texts(values: Texts, name: str) -> list[str]:
     if isinstance(values, str | bytes) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
         raise InputError(
-            f"{name} must be a sequence of strings, such as a list or a column, not a {type(values).__name__}."
+            f"{name} must be a sequence of strings, such as a list or a column, "
+            f"not a {type(values).__name__}."
         )
     texts = values if type(values) is list else values.tolist() if hasattr(values, "tolist") else list(values)
     return texts if set(map(type, texts)) <= {str} else [as_text(text) for text in texts]
@@ -102,7 +103,7 @@ class Graph(ABC):
         return out
 
     def matrix(self, xs: Texts, ys: Texts | None = None, measure: str | None = None, **options: Any) -> Array:
-        """The score of each of `xs` (rows) with each of `ys` (columns; `xs` again by default); NaN for no score."""
+        """Each of `xs` (rows) with each of `ys` (columns; `xs` again by default); NaN for no score."""
         scorer, rows = self._scorer(measure, options), as_texts(xs, "xs")
         a = self._translated(rows, 0, options)
         b = self._translated(rows if ys is None else as_texts(ys, "ys"), 1, options)
@@ -111,7 +112,8 @@ class Graph(ABC):
         )
         if 8 * len(a) * len(b) > memory / 2:
             raise InputError(
-                f"A {len(a):,} by {len(b):,} matrix takes {8e-9 * len(a) * len(b):,.0f} GB, over half of this machine's "
+                f"A {len(a):,} by {len(b):,} matrix takes {8e-9 * len(a) * len(b):,.0f} GB, "
+                "over half of this machine's "
                 "memory. Ask for it in blocks of rows, or use nearest or duplicates."
             )
         if not (a and b):
@@ -122,7 +124,7 @@ class Graph(ABC):
     def nearest(
         self, text: str, k: int = 10, measure: str | None = None, among: Texts | None = None, **options: Any
     ) -> Ranking:
-        """The `k` best matches as (text, score), best first: the graph's words, or those `among` the given texts.
+        """The `k` best matches as (text, score), best first: the graph's words, or the texts `among`.
 
         A word's own spellings and base forms are left out. Ties go to the commoner sense, or to the earlier
         of `among`. Asked about a sense, it lists senses.
@@ -137,7 +139,8 @@ class Graph(ABC):
         if among is None:
             if declared.compares == "sentences":
                 raise InputError(
-                    f"{declared.name} compares sentences: give the texts to search with among= (--among FILE)."
+                    f"{declared.name} compares sentences: "
+                    "give the texts to search with among= (--among FILE)."
                 )
             return (
                 search.nearest(self.engine, scorer, query, k, declared.on_senses)
@@ -186,7 +189,7 @@ class Graph(ABC):
         return [(places[i], places[j], score) for i, j, score in found]
 
     def explain(self, a: str, b: str, measure: str | None = None, **options: Any) -> "Explanation":
-        """The score with what is behind it: `.score`, `.reason`, `.graph` (NetworkX), and a readable `str()`."""
+        """The score and why: `.score`, `.reason`, `.graph` (NetworkX), and a readable `str()`."""
         from graphsim.explain import explain
 
         typed, scorer = (as_text(a), as_text(b)), self._scorer(measure, options)

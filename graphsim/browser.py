@@ -28,9 +28,11 @@ def query(explanation: Explanation) -> str:
     links = "" if not steps else ",\n  ".join(steps)
     return (
         f"WITH COLLECT {{ MATCH (w:Word) WHERE w.text IN [{', '.join(words)}] RETURN w AS n\n"
-        f"  UNION MATCH (s:Synset) WHERE s.name IN [{', '.join(synsets)}] RETURN s AS n }} AS nodes, [\n  {links}] AS steps\n"
+        f"  UNION MATCH (s:Synset) WHERE s.name IN [{', '.join(synsets)}] "
+        f"RETURN s AS n }} AS nodes, [\n  {links}] AS steps\n"
         "RETURN nodes, COLLECT { UNWIND nodes AS a UNWIND nodes AS b MATCH (a)-[link]-(b)\n"
-        "  WHERE [coalesce(a.name, a.text), type(link), coalesce(b.name, b.text)] IN steps RETURN link } AS links"
+        "  WHERE [coalesce(a.name, a.text), type(link), coalesce(b.name, b.text)] IN steps "
+        "RETURN link } AS links"
     )
 
 

@@ -46,7 +46,9 @@ def read_rated(path: PathLike, **layout: Any) -> Rated:
             ratings.append(number(cell))
             if ratings[-1] is None:
                 say(
-                    f"{path}, line {chunk.lines[at]}: {chunk.problems.get(at, f'the rating {cell!r} is not a number')}; it counts as unscored."
+                    f"{path}, line {chunk.lines[at]}: "
+                    f"{chunk.problems.get(at, f'the rating {cell!r} is not a number')}; "
+                    "it counts as unscored."
                 )
     if all(rating is None for rating in ratings):
         raise InputError(f"{path} has no ratings: it needs two columns of text and one of numbers.")

@@ -32,20 +32,38 @@ Shape = dict[str, tuple[int, list[float]]]  # each feature's sign and knots
 UP, DOWN, THIRDS = (1, [0.0, 1]), (-1, [0.0, 1]), (1, [0, 0.4, 0.7, 1])
 _WORD, _CORPUS = (1, [0, 0.4, 0.6, 1]), (1, [-0.1, 0.2, 0.5, 1])
 _SENTENCE: Shape = {
-    "coverage": THIRDS, "contained": THIRDS, "matched": (1, [0, 1, 2, 4]), "unmatched": (-1, [0, 0.5, 1.5, 4]),
-    "dense": THIRDS, "trigrams": THIRDS, "numbers": DOWN, "encoder": (1, [0, 0.4, 0.6, 0.8, 1]),
-}  # fmt: skip
+    "coverage": THIRDS,
+    "contained": THIRDS,
+    "matched": (1, [0, 1, 2, 4]),
+    "unmatched": (-1, [0, 0.5, 1.5, 4]),
+    "dense": THIRDS,
+    "trigrams": THIRDS,
+    "numbers": DOWN,
+    "encoder": (1, [0, 0.4, 0.6, 0.8, 1]),
+}
 SHAPES: dict[tuple[str, str], Shape] = {
     ("words", "related"): {
-        "topic": (1, [-0.2, 0.1, 0.3, 0.6, 1]), "linked": UP, "word": _WORD, "gloss": (1, [0, 0.3, 0.6, 1]), "corpus": _CORPUS,
+        "topic": (1, [-0.2, 0.1, 0.3, 0.6, 1]),
+        "linked": UP,
+        "word": _WORD,
+        "gloss": (1, [0, 0.3, 0.6, 1]),
+        "corpus": _CORPUS,
     },
     ("words", "similar"): {
-        "meaning": (1, [-0.4, 0, 0.35, 0.7, 1]), "meaning_mean": UP, "near": UP, "same": UP, "lin": UP, "antonym": DOWN,
-        "part": DOWN, "word": _WORD, "gloss_best": UP, "corpus": _CORPUS,
+        "meaning": (1, [-0.4, 0, 0.35, 0.7, 1]),
+        "meaning_mean": UP,
+        "near": UP,
+        "same": UP,
+        "lin": UP,
+        "antonym": DOWN,
+        "part": DOWN,
+        "word": _WORD,
+        "gloss_best": UP,
+        "corpus": _CORPUS,
     },
     ("sentences", "related"): _SENTENCE,
     ("sentences", "similar"): _SENTENCE | {"negation": (-1, [0, 0.9, 1]), "antonym": (-1, [0, 0.9, 1])},
-}  # fmt: skip
+}
 # Penalties on the slopes' size, and on the change between neighbouring slopes.
 PENALTIES = {("words", "related"): (1e-3, 3e-3), ("words", "similar"): (4e-3, 3e-3)}
 SENTENCE_PENALTIES = 3e-5, 1e-4
@@ -95,9 +113,11 @@ def drawn_pairs(engine: StoreEngine) -> dict[str, list[Pair]]:
         (words[0], word)
         for synset, words in main.items()
         for word in definition(store.glosses.at(synset)).split()
-        if word not in FUNCTION_WORDS and word in sense_of and store.pos[synset] == store.pos[sense_of[word]] == 0
+        if word not in FUNCTION_WORDS
+        and word in sense_of
+        and store.pos[synset] == store.pos[sense_of[word]] == 0
         and len(set(row(store.ancestors, synset)) & set(row(store.ancestors, sense_of[word]))) <= 4
-    }  # fmt: skip
+    }
     pools = (sorted(sense_of), [word for word in store.words if word.isalpha()])
     return {
         "synonym": draw(store.ancestors, "nar", itself=True),

@@ -41,11 +41,19 @@ class EmbeddedGraph(Graph):
         return _reopened, (store.home, store.fingerprint, tuple(self.engine.shelf.versions()))
 
     def add_corpus(
-        self, name: str, *paths: PathLike, texts: Iterable[str] | None = None, column: str | None = None,
-        split: str | None = None, encoding: str = ENCODING, window: int = WINDOW, min_count: int | None = None,
-        replace: bool = False, scheduler: str | None = None,
-    ) -> About:  # fmt: skip
-        """Count a corpus from files, folders, `-` or NLTK's corpora by name, or from `texts`, one a document."""
+        self,
+        name: str,
+        *paths: PathLike,
+        texts: Iterable[str] | None = None,
+        column: str | None = None,
+        split: str | None = None,
+        encoding: str = ENCODING,
+        window: int = WINDOW,
+        min_count: int | None = None,
+        replace: bool = False,
+        scheduler: str | None = None,
+    ) -> About:
+        """Count a corpus from files, folders, `-`, NLTK's corpora by name, or `texts`, one a document."""
         from graphsim.loader import documents
 
         if (
@@ -54,7 +62,8 @@ class EmbeddedGraph(Graph):
             or not all(isinstance(p, str | os.PathLike) for p in paths)
         ):
             raise InputError(
-                "add_corpus takes paths, as in add_corpus('mine', 'a.txt', 'b.txt'), or texts=[...], one a document."
+                "add_corpus takes paths, as in add_corpus('mine', 'a.txt', 'b.txt'), or texts=[...], "
+                "one a document."
             )
         source = documents.read(paths, column, split, encoding) if texts is None else map(as_text, texts)
         about = self.engine.shelf.add(name, source, window, min_count, replace, scheduler)
@@ -141,7 +150,7 @@ def _reopened(home: Path, fingerprint: str, corpora: tuple[object, ...]) -> Embe
 
 
 def open(home: PathLike | None = None) -> EmbeddedGraph:
-    """The store in `home`, else in GRAPHSIM_HOME, else in the user's data folder. It is built on first use."""
+    """The store in `home`, else in GRAPHSIM_HOME, else in the user's data folder; built on first use."""
     folder = settings.home(home)
     if (folder / GRAPH_FILE).exists():
         return EmbeddedGraph(Store.open(folder))
@@ -151,10 +160,14 @@ def open(home: PathLike | None = None) -> EmbeddedGraph:
 
 
 def build(
-    home: PathLike | None = None, *, wordnet: PathLike | None = None, taxonomy: PathLike | None = None, fresh: bool = False,
+    home: PathLike | None = None,
+    *,
+    wordnet: PathLike | None = None,
+    taxonomy: PathLike | None = None,
+    fresh: bool = False,
     **table: Any,
-) -> EmbeddedGraph:  # fmt: skip
-    """Build the store again, as `graphsim build` does. `table` may give the taxonomy's encoding, columns and header."""
+) -> EmbeddedGraph:
+    """Build the store again. `table` may give the taxonomy's encoding, columns and header."""
     from graphsim.loader import build
     from graphsim.loader import taxonomy as taxonomies
 
@@ -166,9 +179,9 @@ def build(
 def from_networkx(
     graph: "networkx.DiGraph", home: PathLike | None = None, *, wordnet: PathLike | None = None
 ) -> EmbeddedGraph:
-    """A graph from a taxonomy whose edges run from child to parent. It stays in memory unless `home` is given.
+    """A graph from a taxonomy whose edges run from child to parent; in memory unless `home` is given.
 
-    Nodes may have `synonyms` and a `definition`. A bare node such as `software.n.01` attaches it under WordNet.
+    Nodes may have `synonyms` and a `definition`. A bare `software.n.01` attaches it under WordNet.
     """
     from graphsim.loader import assemble, build, taxonomy
 
@@ -186,7 +199,7 @@ def connect(
     *,
     home: PathLike | None = None,
 ) -> ServerGraph:
-    """The graph in Neo4j: at `uri`, else at NEO4J_URI, else in the server that `graphsim db start` runs for `home`."""
+    """The graph in Neo4j: at `uri`, else at NEO4J_URI, else in the local server of `home`."""
     from graphsim.engines.client import find_address
 
     return ServerGraph(find_address(uri, auth, database, settings.home(home)), settings.home(home))

@@ -53,7 +53,7 @@ def row_dots(a: Array, rows_a: Array, b: Array, rows_b: Array) -> Array:
 
 
 def leading_directions(times: Callable[[Array], Array], size: int, count: int, rounds: int = 3) -> Array:
-    """The top eigenvectors of a symmetric operator, by seeded subspace iteration, padded to `count` columns."""
+    """A symmetric operator's top eigenvectors, by seeded subspace iteration, padded to `count` columns."""
     basis = np.random.default_rng(0).standard_normal((size, min(size, count + 32)), np.float32)
     for _ in track(range(rounds), "Factorising", rounds):
         basis = np.linalg.qr(times(basis))[0]

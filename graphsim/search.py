@@ -29,7 +29,7 @@ def nearest(engine: Engine, scorer: Scorer, text: str, k: int, verify: bool) -> 
     """The best words of the graph, each once; or the best senses, for a sense.
 
     A word that also looks like an inflection (`glasses`) can score more through its base form, which is then
-    listed in its stead: `verify` leaves such words out, so that every score is the one that `similarity` gives.
+    listed in its stead: `verify` leaves such words out, so that each score is what `similarity` gives.
     """
     senses = is_sense_name(text)
     excluded = {engine.lexicon.readings([text])[text][0].synset} if senses else spellings(engine, text)
@@ -92,7 +92,8 @@ def duplicates(
         del scores
     if total > MOST_DUPLICATES:
         raise InputError(
-            f"More than {MOST_DUPLICATES:,} pairs reach {threshold}. Raise the threshold, or drop exact repeats first."
+            f"More than {MOST_DUPLICATES:,} pairs reach {threshold}. "
+            "Raise the threshold, or drop exact repeats first."
         )
     return _for_every_copy(codes, *map(np.concatenate, zip(*found, strict=True)))
 

@@ -27,7 +27,8 @@ def read_wordnet(location: PathLike | None) -> Source:
         root = nltk_data.package(path.name)
     elif not path.exists():
         raise InputError(
-            f"There is no wordnet at {path}. Give a folder, a zip, a WN-LMF file, or one of: {', '.join(NLTK_WORDNETS)}."
+            f"There is no wordnet at {path}. "
+            f"Give a folder, a zip, a WN-LMF file, or one of: {', '.join(NLTK_WORDNETS)}."
         )
     elif suffix(path) == ".xml":
         return lmf.read(path)
@@ -55,7 +56,8 @@ def existing(home: Path) -> Store | None:
     except DamagedError:
         aside = (home / GRAPH_FILE).replace(home / f"{GRAPH_FILE}.damaged-{time.time_ns()}")
         say(
-            f"The old store is damaged; it is now {aside}. If it held your own terms, `graphsim db pull` brings them back."
+            f"The old store is damaged; it is now {aside}. "
+            "If it held your own terms, `graphsim db pull` brings them back."
         )
         return None
 

@@ -35,7 +35,8 @@ def _joined(group: Iterable[str], path: PathLike) -> str:
         held.append(line)
         if (size := size + len(line)) > LONGEST_DOCUMENT:
             raise InputError(
-                f"{path} has a document of over {LONGEST_DOCUMENT:,} characters. Use --split line or paragraph."
+                f"{path} has a document of over {LONGEST_DOCUMENT:,} characters. "
+                "Use --split line or paragraph."
             )
     return "".join(held)
 

@@ -15,10 +15,24 @@ from graphsim.settings import require
 from graphsim.text.spelling import normal
 
 SYMBOLS = {
-    "hypernym": "@", "instance_hypernym": "@i", "mero_part": "%p", "mero_member": "%m", "mero_substance": "%s",
-    "entails": "*", "causes": ">", "antonym": "!", "similar": "&", "attribute": "=", "also": "^", "pertainym": "\\",
-    "derivation": "+", "participle": "<", "domain_topic": ";c", "domain_region": ";r", "exemplifies": ";u",
-}  # fmt: skip
+    "hypernym": "@",
+    "instance_hypernym": "@i",
+    "mero_part": "%p",
+    "mero_member": "%m",
+    "mero_substance": "%s",
+    "entails": "*",
+    "causes": ">",
+    "antonym": "!",
+    "similar": "&",
+    "attribute": "=",
+    "also": "^",
+    "pertainym": "\\",
+    "derivation": "+",
+    "participle": "<",
+    "domain_topic": ";c",
+    "domain_region": ";r",
+    "exemplifies": ";u",
+}
 INVERSES = {
     "hyponym": "@",
     "instance_hyponym": "@i",

@@ -60,7 +60,7 @@ def _joined(base: Source, added: Source) -> Source:
 def carried_over(fresh: Source, old: Source, origins: Collection[str]) -> Source:
     """The fresh graph with the old one's records of these origins.
 
-    Offsets differ between wordnets, so a synset that they hang from is found again by its definition and a lemma.
+    Offsets differ between wordnets, so a synset that they hang from is found by its definition and a lemma.
     """
     synsets = [synset for synset in old.synsets if synset.origin in origins]
     senses = [sense for sense in old.senses if sense.origin in origins]

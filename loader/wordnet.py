@@ -115,7 +115,7 @@ def read(folder: Traversable) -> Source:
 def _uses(
     folder: Traversable, fields_of: dict[str, list[str]], lemmas: dict[str, list[str]], heads: dict[str, str]
 ) -> dict[tuple[str, str], int]:
-    """Tag counts by (word, synset). The file lists them by sense key, which the data files spell out in parts."""
+    """Tag counts by (word, synset). They are listed by sense key, which the data files give in parts."""
     by_word: dict[str, dict[str, int]] = defaultdict(dict)
     for _, line in _records(folder, "cntlist.rev", optional=True):
         sense_key, _, count = line.split()

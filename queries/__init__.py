@@ -1,4 +1,4 @@
-"""The Cypher that graphsim ships: a file a measure, `explore/` for people, and `client/` for graphsim itself."""
+"""The Cypher that graphsim ships: a file a measure, `explore/` for people, and `client/` for itself."""
 
 import re
 from functools import cache
@@ -21,13 +21,14 @@ def names(folder: str = "") -> list[str]:
 def batched(measure: str, column: str = "score") -> str:
     """A measure's own text, run for each of `$pairs` with `$options` in place of its defaults.
 
-    It gives one row, with a list of answers; or none, unless all `$parts` are whole and have the given fingerprints.
+    It gives one row, with a list of answers; or none, unless all `$parts` are whole and as fingerprinted.
     """
     body = (
         _OPTIONS.sub("$options AS options", text(measure)).replace("$a", "pair[0]").replace("$b", "pair[1]")
     )
     return (
-        "UNWIND $parts AS wanted MATCH (:Graphsim {part: wanted[0], fingerprint: wanted[1], complete: true})\n"
+        "UNWIND $parts AS wanted "
+        "MATCH (:Graphsim {part: wanted[0], fingerprint: wanted[1], complete: true})\n"
         "WITH count(*) AS whole WHERE whole = size($parts)\n"
         f"RETURN COLLECT {{ UNWIND $pairs AS pair CALL (pair) {{\n{body}\n}} RETURN {column} }} AS answers"
     )

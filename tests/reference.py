@@ -1,4 +1,4 @@
-"""The measures written plainly on NetworkX, over WordNet as NLTK reads it. It shares no code with graphsim."""
+"""The measures written plainly on NetworkX, over NLTK's WordNet. It shares no code with graphsim."""
 
 import math
 from collections import Counter

@@ -96,7 +96,8 @@ def test_results_do_not_depend_on_the_hash_seed(g, home):
         g = graphsim.open()
         for m in ("wup", "hso", "xsim", "related", "socpmi"):
             print(g.explain("bank", "shore", m), g.nearest("bank", 5, m))
-        print(g.explain("a dog barks at two cats", "the hounds bark", "sts"), g.explain("a dog barks", "the hounds bark"))"""
+        print(g.explain("a dog barks at two cats", "the hounds bark", "sts"))
+        print(g.explain("a dog barks", "the hounds bark"))"""
     outputs = {
         subprocess.check_output([sys.executable, "-c", code], env=environment(home, PYTHONHASHSEED=seed))
         for seed in "12"

@@ -86,10 +86,14 @@ def test_files_as_people_save_them(call, tmp_path, name):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.encode("utf-16"), "--encoding utf-16"), (CLEAN.encode("utf-16-le"), "UTF-16"), (b"a,b\ncaf\xe9,x\n", "line 2"), (b"", "no rows"),
-        (b"duck\nrobin\n", "no column for the second text"), (b'a,b\n"duck,robin\ndog,bread\n', "never closed"),
+        (CLEAN.encode("utf-16"), "--encoding utf-16"),
+        (CLEAN.encode("utf-16-le"), "UTF-16"),
+        (b"a,b\ncaf\xe9,x\n", "line 2"),
+        (b"", "no rows"),
+        (b"duck\nrobin\n", "no column for the second text"),
+        (b'a,b\n"duck,robin\ndog,bread\n', "never closed"),
     ],
-)  # fmt: skip
+)
 def test_files_that_cannot_be_read_say_why(call, tmp_path, content, message):
     (tmp_path / "in.csv").write_bytes(content)
     assert (

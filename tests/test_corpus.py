@@ -142,11 +142,18 @@ def plain(name, documents, x, y, /, **options):
 
 
 CASES = [
-    ("jaccard", {}), ("dice", {}), ("pmi", {}), ("context-narrow", {}), ("socpmi", {"delta": 9.0, "scale": 1.0}),
-    ("context-wide", {"documents": 0, "window": 3, "weighting": "frequency"}), ("context-wide", {"documents": 0, "window": 1}),
-    ("context-wide", {}), ("context-wide", {"documents": 5, "window": 9, "weighting": "frequency"}),
-    ("context-wide", {"documents": 7, "query_type": 2}), ("sahami", {"documents": 10, "terms": 6}),
-]  # fmt: skip
+    ("jaccard", {}),
+    ("dice", {}),
+    ("pmi", {}),
+    ("context-narrow", {}),
+    ("socpmi", {"delta": 9.0, "scale": 1.0}),
+    ("context-wide", {"documents": 0, "window": 3, "weighting": "frequency"}),
+    ("context-wide", {"documents": 0, "window": 1}),
+    ("context-wide", {}),
+    ("context-wide", {"documents": 5, "window": 9, "weighting": "frequency"}),
+    ("context-wide", {"documents": 7, "query_type": 2}),
+    ("sahami", {"documents": 10, "terms": 6}),
+]
 
 
 @pytest.mark.parametrize(("name", "options"), CASES)
@@ -278,10 +285,12 @@ def test_brown_by_name(tiny):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.jsonl", b'{"text": "one"}\n{"text": \n', r"a\.jsonl, line 2"), ("a.txt", b"fine\ncaf\xe9\n", r"a\.txt, line 2, is not UTF-8"),
-        ("a.txt.gz", gzip.compress(b"words " * 999)[:30], r"Cannot read .*a\.txt\.gz"), ("a.txt", b"...", "no words"),
+        ("a.jsonl", b'{"text": "one"}\n{"text": \n', r"a\.jsonl, line 2"),
+        ("a.txt", b"fine\ncaf\xe9\n", r"a\.txt, line 2, is not UTF-8"),
+        ("a.txt.gz", gzip.compress(b"words " * 999)[:30], r"Cannot read .*a\.txt\.gz"),
+        ("a.txt", b"...", "no words"),
     ],
-)  # fmt: skip
+)
 def test_an_unreadable_file_is_named_and_the_old_corpus_stays(counted, tmp_path, name, content, message):
     before = counted.corpora()
     (tmp_path / name).write_bytes(content)

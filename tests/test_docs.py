@@ -82,7 +82,10 @@ def test_the_wheel_is_whole_and_adds_one_name(tiny, tmp_path):
             assert (
                 tmp_path / "site/graphsim" / installed / path.relative_to(tmp_path / "source" / folder)
             ).exists(), path
-    code = "import graphsim, graphsim.loader.build as b; print(b.__file__, graphsim.open().similarity('duck', 'dog', 'path'))"
+    code = (
+        "import graphsim, graphsim.loader.build as b; print(b.__file__, graphsim.open().similarity('duck', "
+        "'dog', 'path'))"
+    )
     output = subprocess.check_output(
         [sys.executable, "-c", code],
         env=environment(tiny.engine.home, PYTHONPATH=str(tmp_path / "site")),

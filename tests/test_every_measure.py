@@ -1,4 +1,4 @@
-"""Every measure through every call on both engines. A new measure is enrolled by its entry in the registry."""
+"""Every measure through every call on both engines. Its entry in the registry enrols a new measure."""
 
 import networkx as nx
 import numpy as np
@@ -26,9 +26,16 @@ WORDS = [
 ]
 SENSES = ["dog.n.01", "ice cream", "run.v.01"]
 SENTENCES = [
-    "A man is playing the guitar.", "The guy plays a flute!", "A man isn't playing the guitar", "Ice creams cost $1,000.50 in the U.S.",
-    "The coffee is hot", "The coffee is cold", "it was", "qqqq zzzz", "",
-]  # fmt: skip
+    "A man is playing the guitar.",
+    "The guy plays a flute!",
+    "A man isn't playing the guitar",
+    "Ice creams cost $1,000.50 in the U.S.",
+    "The coffee is hot",
+    "The coffee is cold",
+    "it was",
+    "qqqq zzzz",
+    "",
+]
 NEEDS_DOCUMENTS = [
     ("context-wide", {}),
     ("context-wide", {"query_type": 2, "weighting": "frequency"}),
@@ -36,12 +43,23 @@ NEEDS_DOCUMENTS = [
     ("semsim", {}),
 ]
 VARIANTS = [
-    ("li", {"shared_lemma": True}), ("lin", {"ic": "glosses"}), ("jcn-linear", {"ic": "ic-bnc"}), ("jcn-linear", {"ic": "glosses"}),
-    ("wup", {"pos": "v"}), ("lch", {"virtual_root": False}), ("sr", {"synonyms_score_one": True}), ("sr", {"pos": "n"}),
-    ("context-wide", {"documents": 0}), ("context-wide", {"documents": 0, "window": 5, "weighting": "frequency"}),
-    ("socpmi", {"delta": 1.0, "gamma": 2.0}), ("omiotis", {"corpus": "glosses"}), ("symss", {"word_measure": "lesk"}), ("related", {"encoder": "default"}),
-    ("similar", {"encoder": "default"}), (None, {}),
-]  # fmt: skip
+    ("li", {"shared_lemma": True}),
+    ("lin", {"ic": "glosses"}),
+    ("jcn-linear", {"ic": "ic-bnc"}),
+    ("jcn-linear", {"ic": "glosses"}),
+    ("wup", {"pos": "v"}),
+    ("lch", {"virtual_root": False}),
+    ("sr", {"synonyms_score_one": True}),
+    ("sr", {"pos": "n"}),
+    ("context-wide", {"documents": 0}),
+    ("context-wide", {"documents": 0, "window": 5, "weighting": "frequency"}),
+    ("socpmi", {"delta": 1.0, "gamma": 2.0}),
+    ("omiotis", {"corpus": "glosses"}),
+    ("symss", {"word_measure": "lesk"}),
+    ("related", {"encoder": "default"}),
+    ("similar", {"encoder": "default"}),
+    (None, {}),
+]
 CASES = [(name, {}) for name in graphsim.MEASURES] + NEEDS_DOCUMENTS[1:2] + VARIANTS
 ON_SERVER = [case for case in CASES if case not in NEEDS_DOCUMENTS]
 

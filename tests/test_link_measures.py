@@ -77,14 +77,20 @@ def test_the_matrix_kernels_give_the_same(g, sr_cases, hso_cases):
 @pytest.mark.parametrize(
     ("a", "b", "measure", "options", "expected"),
     [
-        ("bumper_car.n.01", "vehicle.n.01", "hso", {}, 7), ("school.n.01", "private_school.n.01", "hso", {}, 16),
-        ("up.a.01", "down.a.01", "hso", {}, 16), ("dog.n.01", "cat.n.01", "hso", {}, 3),
-        ("dog.n.01", "cat.n.01", "hso", {"c": 10, "k": 2}, 4), ("car.n.01", "car.n.01", "sr", {}, 0.6), ("midday", "noon", "sr", {}, 0.5),
-        ("dog.n.01", "cat.n.01", "lesk", {"stopwords": False}, 83), ("tensor#n#2", "cheek#n#3", "lesk", {"stopwords": False}, 38),
+        ("bumper_car.n.01", "vehicle.n.01", "hso", {}, 7),
+        ("school.n.01", "private_school.n.01", "hso", {}, 16),
+        ("up.a.01", "down.a.01", "hso", {}, 16),
+        ("dog.n.01", "cat.n.01", "hso", {}, 3),
+        ("dog.n.01", "cat.n.01", "hso", {"c": 10, "k": 2}, 4),
+        ("car.n.01", "car.n.01", "sr", {}, 0.6),
+        ("midday", "noon", "sr", {}, 0.5),
+        ("dog.n.01", "cat.n.01", "lesk", {"stopwords": False}, 83),
+        ("tensor#n#2", "cheek#n#3", "lesk", {"stopwords": False}, 38),
         ("Bhagavadgita#n#1", "stake_race#n#1", "lesk", {"stopwords": False}, 37),
-        ("car", "automobile", "xsim", {}, 1), ("car", "automobile", "vector", {}, 1),
+        ("car", "automobile", "xsim", {}, 1),
+        ("car", "automobile", "vector", {}, 1),
     ],
-)  # fmt: skip
+)
 def test_known_values(either, a, b, measure, options, expected):
     assert either.similarity(a, b, measure, **options) == pytest.approx(expected)
 
@@ -100,7 +106,7 @@ def test_lesk_does_not_reward_function_words(g):
 
 
 def test_by_hand(tiny):
-    # Definitions: "animal feathers wings" and "water bird feathers wings"; robin's is "small bird red breast".
+    # Definitions: "animal feathers wings", "water bird feathers wings"; robin's: "small bird red breast".
     assert (
         tiny.similarity("duck", "robin", "xsim") == 3 / 6
     )  # entity, animal, bird; of those and food, duck, robin

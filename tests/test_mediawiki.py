@@ -19,7 +19,8 @@ from graphsim.corpus import mediawiki
 
 WIKI = Path("/usr/share/mediawiki")
 PAGES = [
-    f"The duck {'and the robin ' * (at % 3 == 0)}sat near pond{at % 5} with {'ice cream' if at % 4 == 0 else 'cream ice'}."
+    f"The duck {'and the robin ' * (at % 3 == 0)}sat near pond{at % 5} with "
+    f"{'ice cream' if at % 4 == 0 else 'cream ice'}."
     for at in range(30)
 ]
 PAGES += ["A robin sang to a hound.", "The hound slept."]
@@ -62,7 +63,8 @@ def wiki(tmp_path_factory):
     )
     with settings.open("a") as file:
         file.write(
-            f"\n$wgArticleCountMethod = 'any'; $wgCacheDirectory = '{folder}'; $wgDBerrorLog = false; $wgDebugLogGroups = []; $wgPingback = false;\n"
+            f"\n$wgArticleCountMethod = 'any'; $wgCacheDirectory = '{folder}'; $wgDBerrorLog = false; "
+            "$wgDebugLogGroups = []; $wgPingback = false;\n"
         )
     for at, text in enumerate(PAGES):
         (folder / f"Page{at}.txt").write_text(text)

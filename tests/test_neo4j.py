@@ -36,7 +36,8 @@ def loaded(tiny, empty):
 
 def test_the_graph_has_the_documented_shape(served):
     (row,) = served.query(
-        "MATCH (:Word {text: $word})-[sense:HAS_SENSE {rank: 1}]->(s:Synset {pos: 'n'})-[:IS_A]->(p) RETURN s, sense.uses AS uses, p.name AS parent",
+        "MATCH (:Word {text: $word})-[sense:HAS_SENSE {rank: 1}]->(s:Synset {pos: 'n'})-[:IS_A]->(p) "
+        "RETURN s, sense.uses AS uses, p.name AS parent",
         word="car",
     )
     assert (row["s"]["name"], row["s"]["id"], row["s"]["depth"], row["uses"], row["parent"]) == (
@@ -68,9 +69,12 @@ def test_the_command_line_needs_no_store_and_no_wordnet(served, g, home, tmp_pat
 def test_each_failure_to_connect_has_its_own_message(empty, tiny):
     began, uri = time.monotonic(), empty.address.uri
     for arguments, message in [
-        ((f"bolt://127.0.0.1:{free_port()}", ("neo4j", "x")), "Cannot reach"), ((uri, ("nobody", "wrong")), "user name or password"),
-        ((), "holds no graphsim graph"), ((uri, None, "other"), "no database 'other'"), (("ftp://127.0.0.1",), "not a Neo4j address"),
-    ]:  # fmt: skip
+        ((f"bolt://127.0.0.1:{free_port()}", ("neo4j", "x")), "Cannot reach"),
+        ((uri, ("nobody", "wrong")), "user name or password"),
+        ((), "holds no graphsim graph"),
+        ((uri, None, "other"), "no database 'other'"),
+        (("ftp://127.0.0.1",), "not a Neo4j address"),
+    ]:
         with pytest.raises(graphsim.GraphsimError, match=message):
             graphsim.connect(*arguments)
     assert time.monotonic() - began < 30
@@ -174,7 +178,8 @@ def test_own_terms_reach_every_measure_on_both_engines(tiny, empty, tmp_path):
     with graphsim.connect() as served:
         served.query(queries.text("explore/add-term"), **ADD_PUPPY)
         served.query(
-            "MATCH (s:Synset {name: 'bread.n.01'}) CREATE (:Word {text: 'loaf'})-[:HAS_SENSE]->(s), (:Recipe)-[:USES]->(s) SET s.note = 'mine'"
+            "MATCH (s:Synset {name: 'bread.n.01'}) "
+            "CREATE (:Word {text: 'loaf'})-[:HAS_SENSE]->(s), (:Recipe)-[:USES]->(s) SET s.note = 'mine'"
         )
         with pytest.warns(graphsim.StaleGraphWarning, match="db pull"):
             assert served.similarity("loaf", "bread", "path") == 1
@@ -249,7 +254,8 @@ def test_pull_names_what_is_broken_and_changes_nothing(tiny, loaded, edit, messa
 
 def test_a_moved_link_is_noticed(tiny, loaded):
     loaded.write(
-        "MATCH (robin {name: 'robin.n.01'})-[old:IS_A]->(), (food {name: 'food.n.01'}) DELETE old CREATE (robin)-[:IS_A]->(food)"
+        "MATCH (robin {name: 'robin.n.01'})-[old:IS_A]->(), (food {name: 'food.n.01'}) DELETE old "
+        "CREATE (robin)-[:IS_A]->(food)"
     )
     assert sync.is_edited(loaded)
     assert (
@@ -264,7 +270,10 @@ def test_a_database_of_another_name_over_tls(tiny, tmp_path):
     (keys := server.folder / "certificates" / "bolt").mkdir(parents=True)
     signing = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout private.key -out public.crt"
     subprocess.run([program("openssl"), *signing.split()], cwd=keys, check=True, capture_output=True)
-    settings = "initial.dbms.default_database=words server.bolt.tls_level=REQUIRED dbms.ssl.policy.bolt.enabled=true dbms.ssl.policy.bolt.client_auth=NONE"
+    settings = (
+        "initial.dbms.default_database=words server.bolt.tls_level=REQUIRED "
+        "dbms.ssl.policy.bolt.enabled=true dbms.ssl.policy.bolt.client_auth=NONE"
+    )
     (server.folder / "conf" / "extra.conf").write_text("\n".join(settings.split()))
     try:
         port, auth = server.start(0, 0).bolt_port, ("neo4j", server.password())

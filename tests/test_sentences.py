@@ -42,7 +42,7 @@ def formula(kind, constants, block, keys, weights=None):
 def test_stasis_worked_example():
     """RAM keeps things being worked with / The CPU uses RAM as a short-term memory store.
 
-    The paper prints the two vectors. Weights and word scores are set so that they come out; only step 4 is tested.
+    The paper prints the two vectors. Weights and word scores are set to give them; only step 4 is tested.
     """
     weights = np.sqrt(
         [[0.390, 0.330, 0.179, 0.146, 0.239, 0.074], [0.023, 0.479, 0.285, 0.390, 0.075, 0.043]]
@@ -160,8 +160,14 @@ def test_real_text(g):
     ]
     (terms,) = g.engine.reader.read(["He was eating ice creams, and it glorped."])
     assert [(term.lemma, bool(term.lookup)) for term in terms] == [
-        ("he", False), ("was", False), ("eat", True), ("ice cream", True), ("and", False), ("it", False), ("glorped", False),
-    ]  # fmt: skip
+        ("he", False),
+        ("was", False),
+        ("eat", True),
+        ("ice cream", True),
+        ("and", False),
+        ("it", False),
+        ("glorped", False),
+    ]
     assert g.similarity("he", "helium", "omiotis") == 0 == g.similarity("was", "Washington", "stasis")
 
 

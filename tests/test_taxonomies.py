@@ -19,8 +19,10 @@ Smartwatch,Jewellery,,
 Café ring,Jewellery,,
 """
 SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
-:1 skos:prefLabel "Portable"@fr, "Laptop"@en ; skos:altLabel "notebook" ; skos:definition "a computer to carry" ; skos:broader :3 .
-:2 skos:prefLabel "Desktop" ; skos:definition "a computer for a desk" . :3 skos:prefLabel "Computer" ; skos:narrower :2 ; skos:broader :4 .
+:1 skos:prefLabel "Portable"@fr, "Laptop"@en ; skos:altLabel "notebook" ;
+  skos:definition "a computer to carry" ; skos:broader :3 .
+:2 skos:prefLabel "Desktop" ; skos:definition "a computer for a desk" .
+:3 skos:prefLabel "Computer" ; skos:narrower :2 ; skos:broader :4 .
 :4 skos:prefLabel "Electronics" . :5 skos:prefLabel "Smartwatch" ; skos:broader :4, :6 .
 :6 skos:prefLabel "Jewellery" . :7 skos:prefLabel "Café ring" ; skos:broader :6 .
 """
@@ -28,20 +30,28 @@ OBO = "format-version: 1.2\nontology: shop\n" + "".join(
     f"\n[Term]\nid: S:{number}\nname: {name}\n{rest}\n"
     for number, name, rest in [
         (1, "Laptop", 'def: "a computer to carry" []\nsynonym: "notebook" EXACT []\nis_a: S:3 ! Computer'),
-        (2, "Desktop", 'def: "a computer for a desk" []\nis_a: S:3'), (3, "Computer", "is_a: S:4"), (4, "Electronics", ""),
-        (5, "Smartwatch", "is_a: S:4\nis_a: S:6"), (6, "Jewellery", ""), (7, "Café ring", "is_a: S:6"), (8, "Pager", "is_obsolete: true"),
+        (2, "Desktop", 'def: "a computer for a desk" []\nis_a: S:3'),
+        (3, "Computer", "is_a: S:4"),
+        (4, "Electronics", ""),
+        (5, "Smartwatch", "is_a: S:4\nis_a: S:6"),
+        (6, "Jewellery", ""),
+        (7, "Café ring", "is_a: S:6"),
+        (8, "Pager", "is_obsolete: true"),
     ]
-)  # fmt: skip
+)
 LMF = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">
 <Lexicon id="t" label="Test" language="en" email="none" license="none" version="1">
-<LexicalEntry id="e1"><Lemma writtenForm="goose" partOfSpeech="n"/><Form writtenForm="geese"/><Sense id="s1" synset="t-1"/></LexicalEntry>
-<LexicalEntry id="e2"><Lemma writtenForm="bird" partOfSpeech="n"/><Sense id="s2" synset="t-2"><Count>4</Count></Sense></LexicalEntry>
+<LexicalEntry id="e1"><Lemma writtenForm="goose" partOfSpeech="n"/><Form writtenForm="geese"/>
+<Sense id="s1" synset="t-1"/></LexicalEntry>
+<LexicalEntry id="e2"><Lemma writtenForm="bird" partOfSpeech="n"/>
+<Sense id="s2" synset="t-2"><Count>4</Count></Sense></LexicalEntry>
 <LexicalEntry id="e3"><Lemma writtenForm="hot" partOfSpeech="a"/>
 <Sense id="s3" synset="t-3"><SenseRelation relType="antonym" target="s4"/></Sense></LexicalEntry>
 <LexicalEntry id="e4"><Lemma writtenForm="cold" partOfSpeech="a"/><Sense id="s4" synset="t-4"/></LexicalEntry>
-<Synset id="t-1" ili="" partOfSpeech="n"><Definition>a big bird</Definition><Example>geese honk</Example></Synset>
+<Synset id="t-1" ili="" partOfSpeech="n"><Definition>a big bird</Definition>
+<Example>geese honk</Example></Synset>
 <Synset id="t-2" ili="" partOfSpeech="n"><SynsetRelation relType="hyponym" target="t-1"/></Synset>
 <Synset id="t-3" ili="" partOfSpeech="a"/><Synset id="t-4" ili="" partOfSpeech="a"/>
 </Lexicon></LexicalResource>

@@ -90,18 +90,28 @@ def test_fractions_worked_by_hand(tiny, empty):
 @pytest.mark.parametrize(
     ("a", "b", "measure", "options", "expected"),
     [
-        ("dog.n.01", "dog.n.01", "wup", {}, 1), ("policeman.n.01", "chef.n.01", "wup", {}, 0.6364),
-        ("actor.n.01", "performer.n.01", "wup", {}, 0.9474), ("performer.n.01", "actor.n.01", "wup", {}, 0.9474),
-        ("dog.n.01", "cat.n.01", "path", {}, 0.2), ("dog.n.01", "cat.n.01", "lch", {}, 2.0281),
-        ("dog.n.01", "cat.n.01", "li", {}, 0.4493), ("dog.n.01", "cat.n.01", "jcn-linear", {}, 0.8721),
-        ("dog.n.01", "cat.n.01", "res", {"ic": "ic-semcor.dat"}, 7.2549), ("einstein.n.01", "physicist.n.01", "path", {}, 0.5),
-        ("run.v.01", "eat.v.01", "lch", {}, 1.4663), ("run.v.01", "eat.v.01", "wup", {}, 0.2857),
+        ("dog.n.01", "dog.n.01", "wup", {}, 1),
+        ("policeman.n.01", "chef.n.01", "wup", {}, 0.6364),
+        ("actor.n.01", "performer.n.01", "wup", {}, 0.9474),
+        ("performer.n.01", "actor.n.01", "wup", {}, 0.9474),
+        ("dog.n.01", "cat.n.01", "path", {}, 0.2),
+        ("dog.n.01", "cat.n.01", "lch", {}, 2.0281),
+        ("dog.n.01", "cat.n.01", "li", {}, 0.4493),
+        ("dog.n.01", "cat.n.01", "jcn-linear", {}, 0.8721),
+        ("dog.n.01", "cat.n.01", "res", {"ic": "ic-semcor.dat"}, 7.2549),
+        ("einstein.n.01", "physicist.n.01", "path", {}, 0.5),
+        ("run.v.01", "eat.v.01", "lch", {}, 1.4663),
+        ("run.v.01", "eat.v.01", "wup", {}, 0.2857),
         ("airliner.n.01", "airplane.n.01", "lin", {"ic": "ic-brown-add1"}, 0.8028),
-        ("airliner.n.01", "airplane.n.01", "lin", {"ic": "ic-brown"}, None), ("haircloth.n.01", "haircloth.n.01", "jcn", {}, 1e7),
-        ("entity.n.01", "entity.n.01", "lin", {}, 1), ("car", "automobile", "path", {}, 1), ("sit", "lounge", "path", {}, 0.5),
-        ("dog", "chase", "path", {"pos": "verb"}, 1), ("car", "bus", "path", {"pos": "a"}, None),
+        ("airliner.n.01", "airplane.n.01", "lin", {"ic": "ic-brown"}, None),
+        ("haircloth.n.01", "haircloth.n.01", "jcn", {}, 1e7),
+        ("entity.n.01", "entity.n.01", "lin", {}, 1),
+        ("car", "automobile", "path", {}, 1),
+        ("sit", "lounge", "path", {}, 0.5),
+        ("dog", "chase", "path", {"pos": "verb"}, 1),
+        ("car", "bus", "path", {"pos": "a"}, None),
     ],
-)  # fmt: skip
+)
 def test_known_values(either, a, b, measure, options, expected):
     assert either.similarity(a, b, measure, **options) == pytest.approx(expected, abs=5e-5)
 

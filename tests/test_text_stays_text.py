@@ -23,9 +23,23 @@ from graphsim.tables import writing
 from graphsim.tables.reading import FIRST, SECOND, Table
 
 PIECES = [
-    *"'\"`\\$&#%+;,|\t\n\r\0\x1b=@*?~:/ ", "\\u0027", "}) DETACH DELETE n //", "$a", "<script>", "]]>", "AND", "dog", "cat.n.01", "$x^2$",
-    "\u202e", "😀", "\ud800", "null", "é", "北",
-]  # fmt: skip
+    *"'\"`\\$&#%+;,|\t\n\r\0\x1b=@*?~:/ ",
+    "\\u0027",
+    "}) DETACH DELETE n //",
+    "$a",
+    "<script>",
+    "]]>",
+    "AND",
+    "dog",
+    "cat.n.01",
+    "$x^2$",
+    "\u202e",
+    "😀",
+    "\ud800",
+    "null",
+    "é",
+    "北",
+]
 nasty = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 saveable = nasty.filter(lambda text: "\0" not in text and "\ud800" not in text)
 

@@ -49,14 +49,27 @@ def test_antonyms_join_words(source):
 @pytest.mark.parametrize(
     ("typed", "sense"),
     [
-        ("ice cream", "ice_cream.n.01"), ("  Ice_Cream ", "ice_cream.n.01"), ("ice-creams", "ice_cream.n.01"),
-        ("Café", "cafe.n.01"), ("cafe\u0301s", "cafe.n.01"), ("Aaron’s rod", "common_mullein.n.01"),
-        ("attorneys general", "attorney_general.n.01"), ("gave up", "forfeit.v.01"), ("mothers-in-law", "mother-in-law.n.01"),
-        ("geese", "goose.n.01"), ("x ray machine", "x-ray_machine.n.01"), ("galore", "galore.s.01"),
-        (".45_caliber.a.01", ".45_caliber.a.01"), ("domestic_dog.n.1", "dog.n.01"), ("Dog.N.01", "dog.n.01"),
-        ("dog#n#1", "dog.n.01"), ("dog#v", "chase.v.01"), ("02084071-n", "dog.n.01"), ("null", "nothing.n.01"),
+        ("ice cream", "ice_cream.n.01"),
+        ("  Ice_Cream ", "ice_cream.n.01"),
+        ("ice-creams", "ice_cream.n.01"),
+        ("Café", "cafe.n.01"),
+        ("cafe\u0301s", "cafe.n.01"),
+        ("Aaron’s rod", "common_mullein.n.01"),
+        ("attorneys general", "attorney_general.n.01"),
+        ("gave up", "forfeit.v.01"),
+        ("mothers-in-law", "mother-in-law.n.01"),
+        ("geese", "goose.n.01"),
+        ("x ray machine", "x-ray_machine.n.01"),
+        ("galore", "galore.s.01"),
+        (".45_caliber.a.01", ".45_caliber.a.01"),
+        ("domestic_dog.n.1", "dog.n.01"),
+        ("Dog.N.01", "dog.n.01"),
+        ("dog#n#1", "dog.n.01"),
+        ("dog#v", "chase.v.01"),
+        ("02084071-n", "dog.n.01"),
+        ("null", "nothing.n.01"),
     ],
-)  # fmt: skip
+)
 def test_words_as_people_type_them(either, typed, sense):
     assert senses(either, typed)[0] == sense
 

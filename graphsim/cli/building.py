@@ -76,7 +76,8 @@ def add(name: str, paths: tuple[str, ...], home: str | None, **given: Any) -> No
     about = graphsim.open(home).add_corpus(name, *paths, **given)
     pruned = f", each seen at least {about.min_count} times" if about.min_count > 1 else ""
     say(
-        f"Added {name}: {about.documents:,} documents, {about.tokens:,} tokens, {about.pairs:,} word pairs{pruned}."
+        f"Added {name}: {about.documents:,} documents, {about.tokens:,} tokens, "
+        f"{about.pairs:,} word pairs{pruned}."
     )
 
 

@@ -41,7 +41,8 @@ def _applicable(graph: Graph, a: str, b: str, given: common.Given) -> list[str]:
     chosen = chosen if not sentences or "similar" in chosen else [*chosen, "similar"]
     if left_out := [m.name for m in suited if m.name not in chosen]:
         say(
-            f"Left out until their data is ready: {', '.join(left_out)}. Ask for one with -m, or see `graphsim build --indexes`."
+            f"Left out until their data is ready: {', '.join(left_out)}. "
+            "Ask for one with -m, or see `graphsim build --indexes`."
         )
     return chosen
 
@@ -144,7 +145,7 @@ def measures(**given: Any) -> None:
 @click.command()
 @click.argument("name")
 def cypher(name: str) -> None:
-    """Print a measure's query, or one for exploring, ready to paste. It takes $a and $b, or says what it takes."""
+    """Print a measure's query, which takes $a and $b, or one for exploring, ready to paste."""
     files = {query: query for query in queries.names()} | {
         query: f"explore/{query}" for query in queries.names("explore")
     }

@@ -71,14 +71,16 @@ def status(home: str | None) -> None:
         except ServerError as error:
             return click.echo(error)
         click.echo(
-            f"It holds {graph['title']}: {counts[0]:,} synsets, {counts[1]:,} senses and {sum(counts[2:]):,} links."
+            f"It holds {graph['title']}: {counts[0]:,} synsets, "
+            f"{counts[1]:,} senses and {sum(counts[2:]):,} links."
         )
         for whole, title in ((True, "Loaded"), (False, "Unfinished, for `graphsim db load`")):
             if names := sorted(name for name in found if parts.usable(found, name) == whole):
                 click.echo(f"{title}: {', '.join(names)}.")
         if sync.is_edited(client):
             click.echo(
-                "The graph has changed since it was loaded or pulled, so scores may be stale. Run `graphsim db pull`."
+                "The graph has changed since it was loaded or pulled, so scores may be stale. "
+                "Run `graphsim db pull`."
             )
         elif (settings.home(home) / GRAPH_FILE).exists():
             same = graphsim.open(home).engine.store.fingerprint == graph["fingerprint"]
@@ -98,7 +100,7 @@ def status(home: str | None) -> None:
 )
 @common.home_option
 def load(only: tuple[str, ...], home: str | None) -> None:
-    """Put the store into Neo4j: the graph first, then the indexes and corpora. It keeps what you added there."""
+    """Put the store into Neo4j: the graph, then the indexes and corpora. It keeps what you added there."""
     from graphsim.loader.neo4j import sync
 
     with _client(home) as client:

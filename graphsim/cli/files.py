@@ -50,7 +50,8 @@ class Tally:
             )
             say(
                 printable(
-                    f"{self.path}, line {chunk.lines[at]}: {why or self.graph.explain(pair[0], pair[1], name, **options).reason}"
+                    f"{self.path}, line {chunk.lines[at]}: "
+                    f"{why or self.graph.explain(pair[0], pair[1], name, **options).reason}"
                 )
             )
         self.rows, self.unscored = self.rows + len(chunk.lines), self.unscored + len(unscored)
@@ -138,7 +139,8 @@ def matrix(file: str, measure: str | None, **given: Any) -> None:
     _, texts, usable = _texts(graph, file, layout, measure, options)
     if len(texts) > MOST_MATRIX_TEXTS:
         raise InputError(
-            f"{file} has {len(texts):,} texts; matrix takes {MOST_MATRIX_TEXTS:,}. See duplicates and nearest."
+            f"{file} has {len(texts):,} texts; matrix takes {MOST_MATRIX_TEXTS:,}. "
+            "See duplicates and nearest."
         )
     parts = slices(len(texts), (1 << 22) // max(len(texts), 1))
     blocks = (

@@ -1,4 +1,4 @@
-"""Count a corpus: map over shards, merge, and write one file. The result does not depend on who did the work."""
+"""Count a corpus: map over shards, merge, and write one file, the same whoever did the work."""
 
 import hashlib
 import json

@@ -38,7 +38,8 @@ class Api:
         address = urlsplit(url)
         if address.scheme not in ("http", "https") or not address.path.endswith("api.php"):
             raise InputError(
-                f"search= takes a wiki's API address, such as https://en.wikipedia.org/w/api.php, not {url!r}."
+                "search= takes a wiki's API address, such as https://en.wikipedia.org/w/api.php, "
+                f"not {url!r}."
             )
         self.url, self.cache_file = url, cache_file
         self.host = address.hostname

@@ -1,4 +1,4 @@
-"""The two maps of corpus counting: text to tokens by shard of documents, and counts by shard of vocabulary."""
+"""The two maps of counting: text to tokens by shard of documents, and counts by shard of vocabulary."""
 
 import weakref
 from pathlib import Path
@@ -49,7 +49,7 @@ def _intern(data: Array, slots: Array) -> tuple[Array, Array, bool]:
 
 @kernel
 def expand(numbers: Array, meanings: Ragged) -> Array:
-    """Replace each number by its row of `meanings`. Gaps stay, but never two in a row nor one at the start."""
+    """Replace each number by its row of `meanings`. Gaps stay, but never two in a row or one first."""
     size = 0
     for number in numbers:
         size += 1 if number == GAP else meanings.ptr[number + 1] - meanings.ptr[number]
@@ -88,7 +88,7 @@ def tokenise(shard: bytes) -> tuple[list[str], Array]:
 
 
 class Pairs(NamedTuple):
-    """Word pairs seen at least `floor` times: rows of word, other, times directly after, times within 1, 2, ...."""
+    """Pairs seen `floor` times or more, as rows: word, other, times directly after, within 1, 2, ..."""
 
     table: Array
     floor: int

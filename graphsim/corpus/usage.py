@@ -82,7 +82,7 @@ class Search(ABC):
     def hits(
         self, xs: Sequence[str], rows_x: Array, ys: Sequence[str], rows_y: Array
     ) -> tuple[Array, Array, Array]:
-        """For each pair (xs[rows_x[i]], ys[rows_y[i]]): the documents with the first, the second, and both."""
+        """For each pair (xs[rows_x[i]], ys[rows_y[i]]): the documents with x, with y, and with both."""
 
     @abstractmethod
     def top(self, terms: Sequence[str], most: int) -> Documents: ...

@@ -41,7 +41,8 @@ def find_address(uri: str | None, auth: tuple[str, str] | None, database: str | 
         return Address(local.uri, auth or ("neo4j", server.password()), database or "neo4j", local.browser)
     if not uri:
         raise ServerError(
-            "No Neo4j server is running. Start one with `graphsim db start`, or set NEO4J_URI and NEO4J_PASSWORD."
+            "No Neo4j server is running. "
+            "Start one with `graphsim db start`, or set NEO4J_URI and NEO4J_PASSWORD."
         )
     secure = "+s" in urlsplit(uri).scheme
     return Address(
@@ -112,12 +113,15 @@ class Client:
             return rows
 
     def read_rows(self, query: str, /, **parameters: Any) -> list[Any]:
-        """The `row` column of a long result. Records are slow to unpack one by one, so they come in bundles."""
-        bundled = f"CALL () {{ {query} }} WITH collect(row) AS rows UNWIND range(0, size(rows), 5000) AS at RETURN rows[at..at + 5000]"
+        """The `row` column of a long result, in bundles, since records are slow to unpack one by one."""
+        bundled = (
+            f"CALL () {{ {query} }} WITH collect(row) AS rows UNWIND range(0, size(rows), 5000) AS at "
+            "RETURN rows[at..at + 5000]"
+        )
         return [row for (bundle,) in self.read(bundled, **parameters) for row in bundle]
 
     def write(self, query: str, /, **parameters: Any) -> list[Any]:
-        """One transaction, retried on a deadlock but not after a lost connection, whose outcome is unknown."""
+        """One transaction, retried on a deadlock. After a lost connection its outcome is unknown."""
         with self._translated(), self._session(neo4j.WRITE_ACCESS) as session:
             for _ in range(20):
                 try:

@@ -1,4 +1,4 @@
-"""The `:Graphsim` nodes that say what a database holds: one for the graph, and one for each index and corpus."""
+"""The `:Graphsim` nodes that say what a database holds: the graph, and each index and corpus."""
 
 from typing import Any
 
@@ -30,7 +30,8 @@ def state(client: Client) -> tuple[dict[str, Part], list[int]]:
     parts = {part["part"]: part for part in found if "part" in part}
     if (newest := max((part.get("format", 0) for part in parts.values()), default=0)) > FORMAT:
         raise ServerError(
-            f"The graph at {client.address.uri} has format {newest}, from a newer graphsim; this one reads format {FORMAT}. Upgrade graphsim."
+            f"The graph at {client.address.uri} has format {newest}, from a newer graphsim; "
+            f"this one reads format {FORMAT}. Upgrade graphsim."
         )
     return parts, counts
 

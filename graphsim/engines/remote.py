@@ -104,14 +104,18 @@ class Remote(Served):
     ) -> list[Link]:
         sides = [(types, end) for types, end in ((forward, "a"), (backward, "b")) if types]
         query = " UNION ".join(
-            f"MATCH (a:Synset)-[r:{'|'.join(types)}]->(b:Synset) WHERE {end}.name IN $names AND a.name + b.name IS NOT NULL "
+            f"MATCH (a:Synset)-[r:{'|'.join(types)}]->(b:Synset) WHERE {end}.name IN $names "
+            "AND a.name + b.name IS NOT NULL "
             "RETURN [type(r), a.name, b.name] AS row"
             for types, end in sides
         )
         return sorted(Link(*row) for row in self.client.read_rows(query, names=list(names)))
 
     def gloss_word_vectors(self, words: Collection[str]) -> dict[str, Array]:
-        query = "UNWIND $words AS word MATCH (n:GraphsimIndex {key: 'vector word ' + word}) RETURN [word, n.vector] AS row"
+        query = (
+            "UNWIND $words AS word MATCH (n:GraphsimIndex {key: 'vector word ' + word}) "
+            "RETURN [word, n.vector] AS row"
+        )
         return {
             word: np.array(vector, np.float32)
             for word, vector in self.client.read_rows(query, words=list(words))

@@ -17,7 +17,8 @@ from graphsim.ragged import Array, offsets
 _IN_CORPUS = "-[r:OCCURS_IN]->(:Graphsim {part: $part})"
 _EACH_WORD = f"UNWIND $words AS text MATCH (w:Word {{text: text}}){_IN_CORPUS}"
 _COMPANY = """UNWIND $words AS text MATCH (w:Word {text: text})-[e:CO_OCCURS {corpus: $corpus}]-(other)
-    RETURN [text, other.text, e.within[$window - 1], CASE startNode(e) WHEN w THEN e.after ELSE e.within[0] - e.after END] AS row"""
+    RETURN [text, other.text, e.within[$window - 1],
+      CASE startNode(e) WHEN w THEN e.after ELSE e.within[0] - e.after END] AS row"""
 _EMBEDDED = "use the embedded store: graphsim.open(), or the command without --neo4j"
 
 

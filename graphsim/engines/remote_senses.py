@@ -20,7 +20,10 @@ from graphsim.schema import LINK_NAMES, POS, pos_class
 from graphsim.text.lexicon import LONGEST_TERM
 
 _EVERY_SYNSET = "MATCH (s:Synset) WHERE s.name IS NOT NULL RETURN s.name AS row"
-_ANCESTORS = "MATCH (s:Synset)-[:IS_A*0..]->(above:Synset) WHERE s.name IN $names RETURN DISTINCT [above.name, above.id] AS row"
+_ANCESTORS = (
+    "MATCH (s:Synset)-[:IS_A*0..]->(above:Synset) WHERE s.name IN $names "
+    "RETURN DISTINCT [above.name, above.id] AS row"
+)
 _VERB_ROOTS = "MATCH (s:Synset {depth: 0, pos: 'v'}) RETURN s.name AS row"
 _WORDS = """MATCH (w:Word)-[r:HAS_SENSE]->(s:Synset) WHERE s.name IN $names
     RETURN [s.name, s.pos, w.text, coalesce(r.uses, 0), coalesce(r.rank, 1000)] AS row"""
@@ -59,7 +62,7 @@ class RemoteSenseScorer(Scorer):
         )
 
     def _descend(self, query: list[str], count: int) -> dict[str, float]:
-        """Scores that include the `count` best: widen from the best synsets until no other can be among them."""
+        """Scores that include the `count` best: widen from the best until no other can be among them."""
         client, seeds = self.engine.client, set(query)
         if self.measure.family != LINKS:
             seeds |= {name for name, _ in client.read_rows(_ANCESTORS, names=query) if name}
@@ -145,7 +148,7 @@ class CypherSenseScorer(RemoteSenseScorer):
         return np.array(self.engine.answers(self.measure.name, pairs, options, self.pinned, step=step), float)
 
     def score(self, xs: Sequence[str], ys: Sequence[str]) -> Array:
-        """The query finds dictionary forms and sense names itself; only texts that it misses are looked up."""
+        """The query finds dictionary forms and sense names itself; only what it misses is looked up."""
         if self.options["pos"] or self.from_file is not None:
             return super().score(xs, ys)
         plain = [

@@ -7,14 +7,18 @@ from graphsim.engines.client import Client
 from graphsim.schema import POS, Irregular, Reading, pos_class
 from graphsim.text.lexicon import Entries, Lexicon
 
-_SENSES = """MATCH (w)-[r:HAS_SENSE]->(s:Synset) WHERE s.name IS NOT NULL AND s.pos IN ['n', 'v', 'a', 's', 'r']
+_SENSES = """MATCH (w)-[r:HAS_SENSE]->(s:Synset)
+    WHERE s.name IS NOT NULL AND s.pos IN ['n', 'v', 'a', 's', 'r']
     RETURN [form, s.name, s.pos, w.text, coalesce(r.rank, 1000), coalesce(r.uses, 0)] AS row"""
 _EXACT = f"UNWIND $forms AS form MATCH (w:Word {{text: form}}) {_SENSES}"
 _LOOSE = f"{_EXACT} UNION ALL UNWIND $forms AS form MATCH (w:Word {{loose: form}}) {_SENSES}"
 _NAMED = """UNWIND $names AS given
     CALL (given) { MATCH (s:Synset {name: given}) RETURN s UNION ALL MATCH (s:Synset {id: given}) RETURN s }
     WITH given, s WHERE s.name IS NOT NULL RETURN [given, s.name, s.pos] AS row"""
-_WORDS = "MATCH (w:Word) WHERE w.text STARTS WITH $start AND EXISTS { (w)-[:HAS_SENSE]->(:Synset) } RETURN w.text AS row"
+_WORDS = (
+    "MATCH (w:Word) WHERE w.text STARTS WITH $start AND EXISTS { (w)-[:HAS_SENSE]->(:Synset) } "
+    "RETURN w.text AS row"
+)
 
 
 class RemoteLexicon(Lexicon):

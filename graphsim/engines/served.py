@@ -1,4 +1,4 @@
-"""What the pieces of the Neo4j engine share: which parts are loaded, and running a measure's query on many pairs."""
+"""What the pieces of the Neo4j engine share: which parts are loaded, and running a query on many pairs."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -30,7 +30,8 @@ class Served(Engine):
             self.refresh()
         if not self.has(name):
             raise ServerError(
-                f"The database at {self.client.address.uri} does not hold the {name!r} data. `graphsim db load` brings it."
+                f"The database at {self.client.address.uri} does not hold the {name!r} data. "
+                "`graphsim db load` brings it."
             )
         return self.parts[name]
 

@@ -67,7 +67,10 @@ def usage(case: Case, measure: str) -> None:
     if measure in (*semsim.COUNT_FEATURES, "semsim"):
         first, second, both = _hits(case, x, y)
         total = search_engine(case.engine, case.options).size()
-        out.reason = f"Of the {total:,} documents of {_source(case)}, {first:,} hold {x!r}, {second:,} hold {y!r}, and {both:,} hold both."
+        out.reason = (
+            f"Of the {total:,} documents of {_source(case)}, {first:,} hold {x!r}, {second:,} hold {y!r}, "
+            f"and {both:,} hold both."
+        )
         out.graph.add_edge(out.a, out.b, type="CO_OCCURS", note=f"in {both:,} documents")
         if measure == "semsim":
             _, (patterns,) = semsim.evidence(search_engine(case.engine, case.options), [(x, y)], 0)

@@ -28,7 +28,10 @@ def overlaps(case: Case, a: str, b: str) -> None:
         phrase = " ".join(words[token >> 4] for token in first[i : i + length])
         points[phrase] += length**2
         places.setdefault(phrase, f"{lesk.FIELDS[first[i] & 15]} with {lesk.FIELDS[second[j] & 15]}")
-    case.out.reason = f"The glosses around {a} and {b} share {len(points)} phrases; each scores its length squared, each time."
+    case.out.reason = (
+        f"The glosses around {a} and {b} share {len(points)} phrases; each scores its length squared, "
+        "each time."
+    )
     case.out.details += [
         f'{score:>4}  "{phrase}" ({places[phrase]})' for phrase, score in points.most_common(20)
     ]
@@ -44,7 +47,7 @@ def _text_words(engine: Engine, name: str) -> set[str]:
 
 
 def heaviest_words(case: Case, a: str, b: str) -> None:
-    """Each word's part of the cosine: half of what it gives on its side, so that all parts sum to the score."""
+    """Each word's part of the cosine: half of what it gives on its side, so that all sum to the score."""
     sides = [case.engine.gloss_word_vectors(sorted(_text_words(case.engine, name))) for name in (a, b)]
     shares: dict[str, float] = {}
     if all(sides):
@@ -53,7 +56,10 @@ def heaviest_words(case: Case, a: str, b: str) -> None:
         for side, other in zip(sides, sums[::-1], strict=True):
             shares |= {word: shares.get(word, 0) + scale * float(own @ other) for word, own in side.items()}
     parts = sorted(shares.items(), key=lambda part: (-round(part[1], 5), part[0]))[:SHOWN]
-    case.out.reason = f"The words in the glosses around {a} and {b} keep {'much the same' if (case.out.score or 0) > 0.5 else 'partly the same'} company."
+    case.out.reason = (
+        f"The words in the glosses around {a} and {b} keep "
+        f"{'much the same' if (case.out.score or 0) > 0.5 else 'partly the same'} company."
+    )
     holder = {(True, True): "both", (True, False): a, (False, True): b}
     case.out.details += [
         f"{share:.3f}  {word} (around {holder[word in sides[0], word in sides[1]]})" for word, share in parts

@@ -144,12 +144,15 @@ def hirst_st_onge(case: Case, a: str, b: str) -> None:
         for link, here in zip(route, nodes, strict=False)
     ]
     c, k = case.options["c"], case.options["k"]
-    case.out.reason = f"The best allowed path from {nodes[0]} to {nodes[-1]} scores {c:g} - {len(route)} links - {k:g} x {len(shape) - 1} turns."
+    case.out.reason = (
+        f"The best allowed path from {nodes[0]} to {nodes[-1]} scores {c:g} - {len(route)} "
+        f"links - {k:g} x {len(shape) - 1} turns."
+    )
     case.show_path(nodes, route, notes)
 
 
 def best_route(engine: Engine, a: str, b: str) -> list[tuple[Link, float, float]]:
-    """The links of `sr`'s path with their weights and depth factors: at each step, the link that keeps most."""
+    """The links of `sr`'s path with weights and depth factors: at each step, the link that keeps most."""
     oracle, deepest = engine.scorer("sr", synonyms_score_one=True), max(engine.facts.deepest.values())
     steps: list[tuple[Link, float, float]] = []
     while a != b:
@@ -172,7 +175,10 @@ def semantic_relatedness(case: Case, a: str, b: str) -> None:
         )
         return
     route, weights, factors = zip(*best_route(case.engine, a, b), strict=True)
-    case.out.reason = f"The best path from {a} to {b} has {len(route)} links: SCM {math.prod(weights):.4g} x SPE {math.prod(factors):.4g}."
+    case.out.reason = (
+        f"The best path from {a} to {b} has {len(route)} links: "
+        f"SCM {math.prod(weights):.4g} x SPE {math.prod(factors):.4g}."
+    )
     notes = (
         f"weight {weight:.3g}, depth factor {factor:.3g}"
         for weight, factor in zip(weights, factors, strict=True)

@@ -126,7 +126,7 @@ class AlignmentScorer(Scorer):
     def _table(
         self, a: Sentences, codes_a: Array, b: Sentences, codes_b: Array
     ) -> tuple[Array, Array, Array]:
-        """Word scores for all couples, with each word's row or column. Unscored words share a last one, of zeros."""
+        """Scores for all couples, and each word's row or column. Unscored words share a last, of zeros."""
         (used_a, rows), (used_b, columns) = (
             np.unique(np.where(side.scored[codes], codes, len(side.scored)), return_inverse=True)
             for side, codes in ((a, codes_a), (b, codes_b))

@@ -98,7 +98,7 @@ def omiotis(a: Words, i0: int, m: int, b: Words, j0: int, n: int, scratch: Scrat
 
 @helper
 def take_greedily(m: int, n: int, floor: float, scratch: Scratch) -> None:
-    """Again and again, match the free words with the highest score above `floor`; the first in row order on ties."""
+    """Again and again, match the free words that score most above `floor`; ties go in row order."""
     sim, match, share, _ = scratch
     wanted = match[2]  # each free word of A's favourite: -1 for none, -2 for not yet known
     for i in range(m):

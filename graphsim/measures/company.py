@@ -1,4 +1,4 @@
-"""Measures on the company that words keep in a whole corpus: `context-narrow`, `context-wide` and `socpmi`."""
+"""Measures on the company that words keep in a corpus: `context-narrow`, `context-wide` and `socpmi`."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from graphsim.sparse import Rows
 
 
 class Profiles(NamedTuple):
-    """Sparse vectors for some terms. A raw score is the sum of dot(a.vectors[i], b.vectors[j]) over `meets`."""
+    """Sparse vectors for some terms. A raw score sums dot(a.vectors[i], b.vectors[j]) over `meets`."""
 
     vectors: dict[str, Rows]
     known: Array
@@ -36,7 +36,8 @@ def window_of(name: str, options: Options, about: About) -> int:
     window = 1 if name == "context-narrow" else options.get("window") or about.window
     if window > about.window:
         raise InputError(
-            f"The corpus {about.name!r} was counted with a window of {about.window}. For {window}, add it again "
+            f"The corpus {about.name!r} was counted with a window of {about.window}. "
+            f"For {window}, add it again "
             f"with --window {window}, or read the documents themselves with documents=1000000, query_type=2."
         )
     return window

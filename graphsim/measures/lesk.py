@@ -1,4 +1,4 @@
-"""Extended gloss overlap (Banerjee and Pedersen): squared lengths of the phrases that two synsets' texts share."""
+"""Extended gloss overlap (Banerjee and Pedersen): squared lengths of the phrases that two synsets share."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence

@@ -127,7 +127,8 @@ def _training_pairs(engine: StoreEngine, corpus: str) -> tuple[list[Pair], list[
     }
     if len(synonyms) < FEWEST_TRAINING_PAIRS:
         raise InputError(
-            f"semsim learns from noun synonyms that are each in 5 documents or more; the corpus {corpus!r} has "
+            "semsim learns from noun synonyms that are each in 5 documents or more; "
+            f"the corpus {corpus!r} has "
             f"{len(synonyms)} such pairs, and needs {FEWEST_TRAINING_PAIRS}."
         )
     chosen = shuffler.sample(sorted(synonyms), min(len(synonyms), TRAINING_PAIRS))

@@ -25,7 +25,7 @@ def link_weights(store: Store) -> Array:
 
 
 def elaboration(depth_a: Array, depth_b: Array, deepest: int) -> Array:
-    """A link's depth factor, from depths in links: the harmonic mean of its ends' levels, over the greatest."""
+    """A link's depth factor, from depths in links: its ends' levels' harmonic mean, over the greatest."""
     return 2 * (depth_a + 1) * (depth_b + 1) / (depth_a + depth_b + 2) / (deepest + 1)
 
 

@@ -41,7 +41,7 @@ def gloss_words(reader: Reader, glosses: Sequence[str]) -> list[list[str]]:
 
 
 def unreduced(store: Store) -> tuple[Any, Any, dict[str, int]]:
-    """Which words each synset's text has, the words' rows of co-occurrence counts, and where the commoner words' are."""
+    """The words of each synset's text, their rows of co-occurrence counts, and the commoner words' rows."""
     glosses = gloss_words(Reader(StoreLexicon(store)), store.glosses.first())
     frequency = Counter(word for gloss in glosses for word in gloss)
     number = {word: at for at, word in enumerate(sorted(frequency))}

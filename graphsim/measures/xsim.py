@@ -1,4 +1,4 @@
-"""X-Similarity (Petrakis and others), a reconstruction: the best Jaccard overlap of three kinds of word set."""
+"""X-Similarity (Petrakis and others), a reconstruction: the best Jaccard overlap of three word sets."""
 
 from collections.abc import Callable
 from functools import cache

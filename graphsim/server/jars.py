@@ -14,7 +14,7 @@ from graphsim.settings import announce_download, require
 
 
 def pinned() -> dict[str, str]:
-    """Each jar's path in a Maven repository, and its checksum. GRAPHSIM_NEO4J_JARS names another such list."""
+    """Each jar's path in a Maven repository, and its checksum. GRAPHSIM_NEO4J_JARS names another list."""
     other = os.environ.get("GRAPHSIM_NEO4J_JARS")
     listing = Path(other) if other else files("graphsim.server") / "jars.txt"
     return dict(line.split() for line in listing.read_text("utf-8").splitlines())

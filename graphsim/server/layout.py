@@ -48,7 +48,9 @@ def prepare(folder: Path, browser_jar: Path, bolt_port: int, http_port: int) -> 
     browser = f"http://{HOST}:{http_port}/browser"
     settings = default_settings() | {
         "server.default_listen_address": HOST,
-        "browser.post_connect_cmd": f"config autoComplete: false; style {browser}/graphsim.grass; play {browser}/guide.html",
+        "browser.post_connect_cmd": (
+            f"config autoComplete: false; style {browser}/graphsim.grass; play {browser}/guide.html"
+        ),
     }
     for connector, port in (("bolt", bolt_port), ("http", http_port)):
         settings |= {

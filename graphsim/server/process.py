@@ -133,16 +133,27 @@ class LocalServer:
         say(f"Starting Neo4j {jars.version()}.")
         with (self.folder / "logs" / "console.log").open("wb") as log:
             process = subprocess.Popen(
-                [*java, f"org.neo4j.server.{main}", self._mark, f"--config-dir={self.folder / 'conf'}", "--console-mode"],
-                stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=self.folder, env=environment, start_new_session=True,
-            )  # fmt: skip
+                [
+                    *java,
+                    f"org.neo4j.server.{main}",
+                    self._mark,
+                    f"--config-dir={self.folder / 'conf'}",
+                    "--console-mode",
+                ],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=self.folder,
+                env=environment,
+                start_new_session=True,
+            )
         process.returncode = 0  # it outlives this program on purpose: nothing here waits for it
         state = Running(process.pid, bolt_port, http_port)
         layout.write_private(self._state, json.dumps(state._asdict()))
         return state
 
     def _wait(self, state: Running) -> None:
-        """Until our own process says that it has started: whatever else listens on the port gets no password."""
+        """Until our own process says that it has started: another on the port must get no password."""
         log, deadline = self.folder / "logs" / "console.log", time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
             time.sleep(0.2)
@@ -170,7 +181,8 @@ class LocalServer:
                 while self._process(state.pid):
                     if time.monotonic() > deadline:
                         raise ServerError(
-                            f"Neo4j (process {state.pid}) is still stopping after {STOP_SECONDS} s. Try again."
+                            f"Neo4j (process {state.pid}) is still stopping after {STOP_SECONDS} s. "
+                            "Try again."
                         )
                     time.sleep(0.1)
             self._state.unlink(missing_ok=True)

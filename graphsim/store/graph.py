@@ -102,11 +102,14 @@ class Store:
         )  # fmt: skip
         links = zip(
             (LINK_NAMES[code] for code in column["link_type"]),
-            (ids[synset] for synset in column["link_source"]), (ids[synset] for synset in column["link_target"]),
+            (ids[synset] for synset in column["link_source"]),
+            (ids[synset] for synset in column["link_target"]),
             map(split, Strings.within(self.bundle, "link_words").first()),
-            column["link_pointers"], column["link_instance"], (ORIGINS[code] for code in column["link_origin"]),
+            column["link_pointers"],
+            column["link_instance"],
+            (ORIGINS[code] for code in column["link_origin"]),
             strict=True,
-        )  # fmt: skip
+        )
         records = [*map(Synset._make, synsets)], [*map(Sense._make, senses)], [*map(Link._make, links)]
         return Source(self.meta["title"], *records, self.meta["irregular"])
 
@@ -118,7 +121,7 @@ class Store:
         return name in self._indexes or (path is not None and path.exists())
 
     def index(self, name: str, build: Callable[["Store"], Bundle]) -> Bundle:
-        """A derived index: mapped if it is on disk, else built once and kept. New contents need a new name."""
+        """A derived index: mapped if on disk, else built once and kept. New contents need a new name."""
         if name not in self._indexes:
             path = self._index_path(name)
             self._indexes[name] = self._kept(path, build) if path else build(self)

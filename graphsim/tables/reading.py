@@ -1,4 +1,4 @@
-"""A file as a table: find its header under any title, choose the columns that are meant, and stream its rows."""
+"""A file as a table: find its header under any title, choose the columns meant, and stream its rows."""
 
 import json
 import re
@@ -86,7 +86,7 @@ class Chunk(NamedTuple):
 
 
 class Table:
-    """`header` forces or forbids a header row; `columns` names or numbers (from 1) the roles' columns in order."""
+    """`header` forces or forbids a header row; `columns` names or numbers (from 1) each role's column."""
 
     def __init__(
         self,
@@ -100,7 +100,8 @@ class Table:
         needed = sum(not role.optional for role in roles)
         if len(columns) > len(roles):
             raise InputError(
-                f"Name at most {len(roles)} columns ({some(role.name for role in roles)}), not {some(columns)}."
+                f"Name at most {len(roles)} columns ({some(role.name for role in roles)}), "
+                f"not {some(columns)}."
             )
         for at, column in enumerate(columns):
             self.roles[at] = roles[at]._replace(
@@ -186,7 +187,8 @@ class Table:
                 likely = [c for c in likely if c > max(other or 0 for other in chosen)] or likely
             if len(likely) > 1 and (role.numeric or len(self.roles) == 1):
                 raise InputError(
-                    f"Which column of {self.path} is the {role.name}? It has: {listed}. Name it with --column."
+                    f"Which column of {self.path} is the {role.name}? It has: {listed}. "
+                    "Name it with --column."
                 )
             if not (likely or free or role.optional):
                 raise InputError(
@@ -196,7 +198,8 @@ class Table:
             chosen[at] = next(iter(likely or free), None)
             if len(likely) > sum(found is None for found in chosen) + 1:
                 say(
-                    f"{self.path}: taking column {likely[0] + 1} as the {role.name}; --column chooses another."
+                    f"{self.path}: taking column {likely[0] + 1} as the {role.name}; "
+                    "--column chooses another."
                 )
         return chosen
 
@@ -228,7 +231,8 @@ class Table:
         for row, line in zip(rows, lines, strict=True):
             if _filled(row[self.width :]):
                 long[line] = (
-                    f"it has {len(row)} cells where the others have {self.width}; quote text that holds the separator"
+                    f"it has {len(row)} cells where the others have {self.width}; "
+                    "quote text that holds the separator"
                 )
                 row[self.width - 1] = ",".join(map(text, row[self.width - 1 :]))
             row[self.width :] = []

@@ -39,7 +39,7 @@ def _delimited(text: Iterable[str], separator: str, path: PathLike) -> Iterator[
 
 
 def _tabbed(text: Iterator[str], width: int) -> Iterator[Record]:
-    """Spreadsheets quote cells in such files and most data sets do not: take the reading that fits the width."""
+    """Spreadsheets quote cells in such files and most data sets do not: take the reading that fits."""
     while line := next(text, ""):
         cells = line.rstrip("\r\n").split("\t")
         if '"' in line:
@@ -100,7 +100,8 @@ def _json(text: Iterable[str], path: PathLike, whole: bool) -> Iterator[Any]:
             yield json.loads(line) if line.strip() else []
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{path}, line {number + getattr(error, 'lineno', 1) * whole - whole}: this is not JSON ({error})."
+            f"{path}, line {number + getattr(error, 'lineno', 1) * whole - whole}: "
+            f"this is not JSON ({error})."
         ) from error
 
 
@@ -115,7 +116,8 @@ def _keyed(values: Iterator[Any], path: PathLike) -> tuple[list[str] | None, Ite
                 yield value if isinstance(value, list) else [value]
             elif late := value.keys() - keys:
                 raise InputError(
-                    f"{path}, line {number}: the key {min(late)!r} is in none of the first {len(sample)} lines."
+                    f"{path}, line {number}: "
+                    f"the key {min(late)!r} is in none of the first {len(sample)} lines."
                 )
             else:
                 yield [value.get(key) for key in keys]

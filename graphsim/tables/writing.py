@@ -1,4 +1,4 @@
-"""Write rows as a table, CSV, TSV, JSON, JSON Lines or xlsx, a chunk at a time. A file is written whole or not at all."""
+"""Write rows as a table, CSV, TSV, JSON, JSON Lines or xlsx, a chunk at a time, whole or not at all."""
 
 import json
 import re
@@ -121,7 +121,8 @@ def _workbook(names: Sequence[str], chunks: Iterable[Columns], file: IO[bytes]) 
             written += len(columns[0])
             if written > XLSX_ROWS or len(names) > XLSX_COLUMNS:
                 raise InputError(
-                    f"An xlsx sheet holds at most {XLSX_ROWS:,} rows and {XLSX_COLUMNS:,} columns. Write CSV instead."
+                    f"An xlsx sheet holds at most {XLSX_ROWS:,} rows and {XLSX_COLUMNS:,} columns. "
+                    "Write CSV instead."
                 )
             for row in zip(*map(_values, columns), strict=True):
                 sheet.append([cell(value) for value in row])

@@ -48,7 +48,7 @@ class Lexicon(ABC):
         """Every word that starts so."""
 
     def outlines(self, words: Collection[str], loosely: bool = False) -> Entries:
-        """Like `entries`, with one reading for each word and part of speech, which has the sum of their uses."""
+        """Like `entries`, with one reading for each word and part of speech, and the sum of their uses."""
         found = {}
         for form, readings in self.entries(words, loosely).items():
             groups = groupby(readings, lambda reading: (reading.word, pos_class(reading.pos)))
@@ -96,7 +96,7 @@ class Lexicon(ABC):
         return {text: [r for r in found[text] if pos in (None, pos_class(r.pos))] for text in texts}
 
     def spelled(self, forms: dict[str, str], brief: bool = False) -> dict[str, list[Reading]]:
-        """For each text, try its dictionary form, then ever looser spellings; stop at the first that exists."""
+        """For each text, try its dictionary form, then ever looser spellings, until one exists."""
         exact = self.words_in(set(forms.values()), brief=brief)
         found = {text: exact[form] for text, form in forms.items()}
         for respell in (
@@ -120,7 +120,8 @@ class Lexicon(ABC):
         for text in names:
             if text not in parsed or parsed[text][1] not in POS + "s":
                 problems[text] = (
-                    f"{text!r} is not a sense name: write word.pos.number, with n, v, a, s or r, as in dog.n.01"
+                    f"{text!r} is not a sense name: write word.pos.number, with n, v, a, s or r, "
+                    "as in dog.n.01"
                 )
                 continue
             word, pos, number = parsed[text]

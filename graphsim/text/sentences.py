@@ -20,7 +20,8 @@ REMEMBERED_TERMS = 500_000
 _TOKEN = re.compile(r"[0-9]+(?:[.,][0-9]+)+|(?:[a-z]\.){2,}|[a-z0-9\x80-\U0010ffff]+")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _CONTRACTION = re.compile(
-    r"\b(?:can't|won't|shan't|ain't|let's)|\b(it|he|she|that|there|here|what|who|where)'s\b|n't\b|'(?:re|m|ve|ll|d|s)\b"
+    r"\b(?:can't|won't|shan't|ain't|let's)|\b(it|he|she|that|there|here|what|who|where)'s\b|n't\b|'(?:re|m"
+    r"|ve|ll|d|s)\b"
 )
 _EXPANDED = {
     "can't": "can not", "won't": "will not", "shan't": "shall not", "ain't": "is not", "let's": "let us",
@@ -76,7 +77,7 @@ class Reader:
 
     @cached_property
     def _phrases(self) -> Trie:
-        """The graph's compounds. Those that start or end with a function word are more often chance than meant."""
+        """The graph's compounds. One that starts or ends with a function word is more often chance."""
         root: Trie = {}
         for phrase in self.lexicon.words():
             if " " in phrase or "-" in phrase:

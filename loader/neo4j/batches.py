@@ -47,7 +47,7 @@ def erase(client: Client, match: str, **parameters: Any) -> None:
 
 @contextmanager
 def loading(client: Client, name: str) -> Iterator[Part]:
-    """A part is incomplete from before its first write until after its last. Fill in what it should record."""
+    """A part is incomplete from before its first write until after its last. Fill in what it records."""
     client.write(
         "MERGE (part:Graphsim {part: $name}) SET part.format = $format, part.complete = false",
         name=name,

@@ -21,7 +21,10 @@ from graphsim.ragged import owners
 
 def _clear(client: Client, name: str) -> None:
     part = parts.corpus_part(name)
-    owned = "MATCH (w:Word)-[:OCCURS_IN]->(:Graphsim {part: $part}) MATCH (w)-[doomed:CO_OCCURS {corpus: $name}]->()"
+    owned = (
+        "MATCH (w:Word)-[:OCCURS_IN]->(:Graphsim {part: $part}) "
+        "MATCH (w)-[doomed:CO_OCCURS {corpus: $name}]->()"
+    )
     erase(client, owned, part=part, name=name)
     erase(client, "MATCH (:Word)-[doomed:OCCURS_IN]->(:Graphsim {part: $part})", part=part)
 
@@ -63,9 +66,9 @@ def load(client: Client, corpus: LocalCorpus) -> None:
             strict=True,
         )
 
-    query = (
-        BETWEEN
-        + " CREATE (a)-[:CO_OCCURS {corpus: $name, count: row[2][-1], pmi: row[3], within: row[2], after: row[4]}]->(b)"
+    query = BETWEEN + (
+        " CREATE (a)-[:CO_OCCURS {corpus: $name, count: row[2][-1], pmi: row[3], within: row[2], after: "
+        "row[4]}]->(b)"
     )
     send_made(
         client, "Co-occurrences", query, len(kept), rows, step=2 * ROWS, together=False, name=about.name
@@ -76,7 +79,8 @@ def load(client: Client, corpus: LocalCorpus) -> None:
     )
     if words[0][0] != about.types:
         raise ServerError(
-            f"The corpus {about.name!r} changed in Neo4j while it was being loaded. Run `graphsim db load` again."
+            f"The corpus {about.name!r} changed in Neo4j while it was being loaded. "
+            "Run `graphsim db load` again."
         )
     remove_unused_words(client)
 

@@ -29,7 +29,10 @@ SCHEMA = (
     "CONSTRAINT graphsim_index_key IF NOT EXISTS FOR (n:GraphsimIndex) REQUIRE n.key IS UNIQUE",
     "INDEX graphsim_word_loose IF NOT EXISTS FOR (n:Word) ON (n.loose)",
 )
-GLOSS_INDEX = "FULLTEXT INDEX graphsim_glosses IF NOT EXISTS FOR (n:Synset) ON EACH [n.gloss] OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}"
+GLOSS_INDEX = (
+    "FULLTEXT INDEX graphsim_glosses IF NOT EXISTS FOR (n:Synset) ON EACH [n.gloss] "
+    "OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}"
+)
 SYNSET_KEYS = (
     "id",
     "name",
@@ -43,7 +46,10 @@ SYNSET_KEYS = (
     "topic",
     "meaning",
 )
-_DERIVED = "name: row[1], number: row[2], depth: row[3], min_depth: row[4], ic_seco: row[5], ic_sanchez: row[6], lemmas: row[7], pos: row[8]"
+_DERIVED = (
+    "name: row[1], number: row[2], depth: row[3], min_depth: row[4], ic_seco: row[5], ic_sanchez: row[6], "
+    "lemmas: row[7], pos: row[8]"
+)
 _STATED = "gloss: row[9], origin: row[10]"
 BETWEEN = "MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1]"
 Nodes = dict[str, str]  # element ids, by text or id
@@ -59,13 +65,14 @@ def refuse_strangers(client: Client) -> None:
     for label in ("Word", "Synset", "Graphsim", "GraphsimIndex"):
         if count := client.read(f"MATCH (n:{label}) RETURN count(n)")[0][0]:
             raise ServerError(
-                f"The database at {client.address.uri} has {count:,} nodes labelled {label} that graphsim did not load. "
+                f"The database at {client.address.uri} has {count:,} nodes labelled "
+                f"{label} that graphsim did not load. "
                 "Nothing was written. Give them another label, or load into another database."
             )
 
 
 def _replaced(client: Client, source: Source) -> tuple[list[str], list[str], bool]:
-    """Our synsets that the store lacks, those whose name changes, and whether the user has some that it lacks."""
+    """Our synsets that the store lacks, those whose name changes, and whether it lacks any of the user's."""
     wanted = {synset.id: synset for synset in source.synsets}
     present = client.read_rows("MATCH (s:Synset) RETURN [s.id, s.name, s.lemmas, s.origin] AS row")
     ours = [row for row in present if row[3]]
@@ -76,20 +83,23 @@ def _replaced(client: Client, source: Source) -> tuple[list[str], list[str], boo
         if key in wanted and lemmas and not set(lemmas) & set(wanted[key].lemmas)
     ]
     held = client.read(
-        """MATCH (s:Synset) WHERE s.id IN $ids AND (EXISTS { (s)-[r]-() WHERE r.origin IS NULL } OR size(labels(s)) > 1
+        """MATCH (s:Synset) WHERE s.id IN $ids
+           AND (EXISTS { (s)-[r]-() WHERE r.origin IS NULL } OR size(labels(s)) > 1
            OR any(key IN keys(s) WHERE NOT key IN $keys AND NOT key STARTS WITH 'ic_')) RETURN s.name""",
         ids=gone + other_meaning,
         keys=SYNSET_KEYS,
     )
     if held:
         raise ServerError(
-            f"Your own links or properties are on {some(name for (name,) in held)}, which {source.title} lacks. "
+            f"Your own links or properties are on {some(name for (name,) in held)}, "
+            f"which {source.title} lacks. "
             "Nothing was written. Move them, or load into another database."
         )
     names = {synset.name: synset.id for synset in source.synsets}
     if clashes := [name for key, name, _, origin in present if not origin and names.get(name, key) != key]:
         raise ServerError(
-            f"Your own synsets {some(clashes)} have names that {source.title} uses. Nothing was written. Rename them."
+            f"Your own synsets {some(clashes)} have names that {source.title} uses. Nothing was written. "
+            "Rename them."
         )
     renamed = [key for key, name, *_ in present if key in wanted and wanted[key].name != name]
     return gone, renamed, any(key not in wanted for key, _, _, origin in present if not origin)
@@ -194,7 +204,8 @@ def _write_relationships(
     expected = len(present) - len(stale) + len(rows)
     if client.read(f"MATCH {pattern} RETURN count(r)")[0][0] != expected:
         raise ServerError(
-            "The graph changed while it was being loaded, perhaps by a second load. Run `graphsim db load` again."
+            "The graph changed while it was being loaded, perhaps by a second load. "
+            "Run `graphsim db load` again."
         )
     return news
 
@@ -252,6 +263,7 @@ def remove_unused_words(client: Client) -> None:
     """Ours, that is, with no link left and nothing of the user's on them."""
     erase(
         client,
-        """MATCH (doomed:Word) WHERE doomed.origin IS NOT NULL AND NOT EXISTS { (doomed)--() } AND size(labels(doomed)) = 1
+        """MATCH (doomed:Word)
+           WHERE doomed.origin IS NOT NULL AND NOT EXISTS { (doomed)--() } AND size(labels(doomed)) = 1
            AND all(key IN keys(doomed) WHERE key IN ['text', 'loose', 'origin'])""",
     )

@@ -41,7 +41,10 @@ def _hub_labels(client: Client, engine: Embedded) -> None:
 
 
 def _send_vectors(client: Client, keys: list[str], vectors: Array) -> None:
-    query = f"{_NODE} WITH n, row WHERE row[1] IS NOT NULL CALL db.create.setNodeVectorProperty(n, 'vector', row[1])"
+    query = (
+        f"{_NODE} WITH n, row WHERE row[1] IS NOT NULL "
+        "CALL db.create.setNodeVectorProperty(n, 'vector', row[1])"
+    )
 
     def rows(part: slice) -> Iterator[list[Any]]:
         return (
@@ -104,9 +107,13 @@ def _synset_vectors(client: Client, engine: Embedded) -> None:
     )
     say("Neo4j is building the vector indexes.")
     for name in SPACES.values():
-        settings = f"`vector.dimensions`: {DIMENSIONS}, `vector.similarity_function`: 'cosine', `vector.hnsw.ef_construction`: 40"
+        settings = (
+            f"`vector.dimensions`: {DIMENSIONS}, `vector.similarity_function`: 'cosine', "
+            "`vector.hnsw.ef_construction`: 40"
+        )
         client.write(
-            f"CREATE VECTOR INDEX graphsim_{name} FOR (s:Synset) ON s.{name} OPTIONS {{indexConfig: {{{settings}}}}}"
+            f"CREATE VECTOR INDEX graphsim_{name} FOR (s:Synset) ON s.{name} "
+            f"OPTIONS {{indexConfig: {{{settings}}}}}"
         )
     for name in SPACES.values():
         client.write("CALL db.awaitIndex($name, 36000)", name=f"graphsim_{name}")

@@ -80,8 +80,10 @@ def _refuse_losing_terms(client: Client, old: Store, pulled: Source) -> None:
     }
     if lost:
         raise InputError(
-            f"The store has terms or links of yours that this database lacks ({some(sorted(first for first, _ in lost))}), "
-            "so nothing was changed. Run `graphsim db load` first to merge them, or pull into another folder with --home."
+            "The store has terms or links of yours that this database lacks "
+            f"({some(sorted(first for first, _ in lost))}), "
+            "so nothing was changed. "
+            "Run `graphsim db load` first to merge them, or pull into another folder with --home."
         )
 
 

@@ -130,8 +130,13 @@ def _relations(store: Store) -> Rows:
 
     same = eye_array(store.size, format="csr")
     cluster = same + _linked(store, ["SIMILAR_TO"])
-    holds = (same + _linked(store, LINK_NAMES), same, same + _linked(store, NEAR_LINKS), _linked(store, PART_LINKS),
-             cluster @ _linked(store, ["ANTONYM_OF"]) @ cluster)  # fmt: skip
+    holds = (
+        same + _linked(store, LINK_NAMES),
+        same,
+        same + _linked(store, NEAR_LINKS),
+        _linked(store, PART_LINKS),
+        cluster @ _linked(store, ["ANTONYM_OF"]) @ cluster,
+    )
     bits = sum(
         (matrix > 0).astype(np.int32) * (1 << bit) for bit, matrix in enumerate(holds)
     ).sorted_indices()  # type: ignore[union-attr]

@@ -47,7 +47,8 @@ def _files(name: str) -> tuple[Path, Path]:
     models = [path for path in (Path(name, "model.onnx"), Path(name, "onnx", "model.onnx")) if path.is_file()]
     if not (models and Path(name, "tokenizer.json").is_file()):
         raise InputError(
-            f"encoder must be 'default' or a folder with tokenizer.json and model.onnx (or onnx/model.onnx), not {name!r}."
+            "encoder must be 'default' or a folder with tokenizer.json and model.onnx "
+            f"(or onnx/model.onnx), not {name!r}."
         )
     return models[0], Path(name, "tokenizer.json")
 
@@ -87,7 +88,7 @@ class Encoder:
         return unit_rows(found.mean(axis=1) if found.ndim == 3 else found)
 
     def embed(self, texts: Sequence[str]) -> Array:
-        """Mean-pooled unit vectors. A batch holds texts of one length, so none is padded or depends on another."""
+        """Mean-pooled unit vectors. A batch's texts have one length, so none is padded or sways another."""
         lines, out = [self._tokens(text) for text in texts], np.empty((len(texts), self.width), np.float32)
         lengths = np.array([len(line) for line in lines])
         groups = [(np.flatnonzero(lengths == length), length) for length in distinct(lengths)]

@@ -1,4 +1,4 @@
-"""The model: a bias plus one piecewise linear term a feature, clipped to [0, 1]. Its weights are in weights.json."""
+"""The model: a bias plus one piecewise linear term a feature, clipped to [0, 1]. See weights.json."""
 
 import json
 from collections.abc import Mapping

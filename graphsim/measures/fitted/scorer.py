@@ -1,4 +1,4 @@
-"""`related` and `similar` for any texts: two words go to the word model, any other pair to the sentence model."""
+"""`related` and `similar`: two words go to the word model, any other pair to the sentence model."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -122,6 +122,7 @@ class FittedScorer(Scorer):
     def ranked(self, text: str, count: int, senses: bool) -> Ranking:
         if not self.is_word(text):
             raise InputError(
-                f"{text[:60]!r} is no word of the graph. To search for a sentence, give the texts with among= (--among FILE)."
+                f"{text[:60]!r} is no word of the graph. "
+                "To search for a sentence, give the texts with among= (--among FILE)."
             )
         return self.words.ranked(text, count, senses)

@@ -1,4 +1,4 @@
-"""The fitted models for sentences: how much of each is matched in the other, and how alike they are as wholes."""
+"""The fitted models for sentences: how much of each is matched, and how alike they are as wholes."""
 
 import re
 from collections import Counter
@@ -46,7 +46,7 @@ class Vocabulary(NamedTuple):
 
 
 class Matcher(Scorer):
-    """How well one word stands in for another: by vector or by spelling. Antonyms are OPPOSED for `similar`."""
+    """How well a word stands in for another, by vector or spelling. Antonyms are OPPOSED for `similar`."""
 
     def __init__(self, space: Space, name: str) -> None:
         self.space, self.name = space, name
@@ -196,7 +196,7 @@ class SentenceModel(AlignmentScorer):
         }
 
     def _aligned_features(self, values: Array, negated_a: Array, negated_b: Array) -> Features:
-        """A negation and an antonym each count against a pair, as far as the rest matches; together they cancel."""
+        """A negation or an antonym counts against a pair as far as the rest matches; the two cancel."""
         found = dict(zip(kernels.COVERAGE_FEATURES, np.moveaxis(values, -1, 0), strict=True))
         flipped, opposed, otherwise = negated_a != negated_b, found.pop("opposed") > 0, found.pop("otherwise")
         return found | {
@@ -234,7 +234,7 @@ class SentenceModel(AlignmentScorer):
         return out
 
     def matrix(self, a: Batch, b: Batch, floor: float = 0.0) -> Array:
-        """Where the sentences as wholes leave a pair short of `floor` even if every word matched, it is skipped."""
+        """A pair is skipped if, as wholes, it falls short of `floor` even with every word matched."""
         total, rows = self._whole_totals(a, b), Batch(a.data, a.rows[:, None])
         headroom = sum(
             self.model.most(name)

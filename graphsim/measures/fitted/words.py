@@ -49,7 +49,8 @@ class WordModel(Scorer):
         if options["corpus"]:
             if not isinstance(engine, StoreEngine):
                 raise ServerError(
-                    f"Neo4j does not hold a corpus's vectors. For {name} with corpus=, use graphsim.open() (drop --neo4j)."
+                    "Neo4j does not hold a corpus's vectors. "
+                    f"For {name} with corpus=, use graphsim.open() (drop --neo4j)."
                 )
             self.sources.append(UsageFeatures(engine, options["corpus"]))
         self.first_pass: WordModel | None = None
