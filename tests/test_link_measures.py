@@ -163,5 +163,5 @@ def test_explanations_name_what_counts(either):
     )
     overlap = either.explain("hot.a.01", "cold.a.01", "lesk")
     assert any("temperature" in line for line in overlap.details)
-    assert "instrument" in either.explain("cello.n.01", "viola.n.03", "vector").graph
+    assert "bow" in either.explain("cello.n.01", "viola.n.03", "vector").graph
     assert "carnivore" in str(either.explain("dog.n.01", "cat.n.01", "xsim"))
