@@ -30,7 +30,7 @@ Pair = tuple[str, str]
 Shape = dict[str, tuple[int, list[float]]]  # each feature's sign and knots
 
 UP, DOWN, THIRDS = (1, [0.0, 1]), (-1, [0.0, 1]), (1, [0, 0.4, 0.7, 1])
-_WORD, _CORPUS = (1, [0, 0.4, 0.6, 1]), (1, [-0.1, 0.2, 0.5, 1])
+_WORD, _CORPUS = (1, [-0.2, 0.2, 0.4, 0.6, 1]), (1, [-0.1, 0.2, 0.5, 1])
 _SENTENCE: Shape = {
     "coverage": THIRDS,
     "contained": THIRDS,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphsim.jit import kernel, spread
-from graphsim.ragged import Array, offsets, owners, select
+from graphsim.ragged import Array, Ragged, offsets, owners, select
 
 
 class Rows(NamedTuple):
@@ -26,6 +26,23 @@ class Rows(NamedTuple):
 
     def keep(self, wanted: Array) -> "Rows":
         return Rows(offsets(wanted)[self.ptr], self.columns[wanted], self.values[wanted])
+
+    @staticmethod
+    def summed(rows: Array, columns: Array, values: Array, size: int) -> "Rows":
+        """`size` rows from entries in any order. Those in the same place add up."""
+        places, again = np.unique(rows.astype(np.int64) << 32 | columns, return_inverse=True)
+        ptr = offsets(np.bincount(places >> 32, minlength=size))
+        return Rows(ptr, places.astype(np.int32), np.bincount(again, values, len(places)).astype(np.float64))
+
+    def plus(self, other: "Rows") -> "Rows":
+        both = zip((owners(self.ptr), *self[1:]), (owners(other.ptr), *other[1:]), strict=True)
+        rows, columns, values = map(np.concatenate, both)
+        return Rows.summed(rows, columns, values, len(self.ptr) - 1)
+
+    def passed_to(self, targets: Ragged) -> "Rows":
+        """Each entry's value goes to each of its targets, which have a row for every entry."""
+        entry = owners(targets.ptr)
+        return Rows.summed(owners(self.ptr)[entry], targets.items, self.values[entry], len(self.ptr) - 1)
 
     def unit(self) -> "Rows":
         """Each row scaled to length 1, unless it is all zeros."""

@@ -117,7 +117,11 @@ def test_one_comparison_imports_nothing_heavy(g, home):
 
 
 def test_repeated_queries_prepare_the_candidates_once(g, monkeypatch):
-    texts, scorer, prepared = ["a dog barks", "a cat is sleeping", "stocks fell"], g.engine.scorer("stasis"), []
+    texts, scorer, prepared = (
+        ["a dog barks", "a cat is sleeping", "stocks fell"],
+        g.engine.scorer("stasis"),
+        [],
+    )
     original = scorer.prepare
     monkeypatch.setattr(scorer, "prepare", lambda found: prepared.append(len(found)) or original(found))
     assert [

@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pytest
 from helpers import rated, shared
+from huggingface_hub import hf_hub_download
 from scipy.stats import spearmanr
 
 import graphsim
@@ -69,18 +70,33 @@ def test_a_corpus_knows_words_that_the_graph_lacks(tiny):
     assert tiny.similarity("qqqq", "zzzz", corpus="c") > tiny.similarity("qqqq", "duck", corpus="c") + 0.3
 
 
+def test_the_default_encoder_gives_its_makers_vectors():
+    """The figures are those of the Sentence Transformers library for the example on the model's card."""
+    (vector,) = encoder.load("default").embed(["This is an example sentence"])
+    assert vector[:4] == pytest.approx([0.0225, -0.0783, -0.0230, -0.0051], abs=1e-4)
+
+
+def test_kin_stand_in_for_each_other_in_sentences(either):
+    kind, sister, stranger = either.pairs(
+        ["A poodle is eating"] * 3, ["A dog is eating", "A horse is eating", "A lawyer is eating"], "similar"
+    )
+    assert kind > sister + 0.1 and kind > stranger + 0.1
+
+
 def test_an_encoder_from_a_folder_and_kept_gloss_embeddings(tiny, tmp_path, monkeypatch):
     (tmp_path / "model").mkdir()
-    for path in encoder._files("default"):
-        shutil.copy(path, tmp_path / "model")
-    expected = tiny.similarity("duck", "robin", encoder="default")
+    for name in ("onnx/model.onnx", "tokenizer.json"):
+        shutil.copy(hf_hub_download("Xenova/all-MiniLM-L6-v2", name), tmp_path / "model")
+    near, far = tiny.pairs(["duck", "duck"], ["robin", "bread"], "similar", encoder=tmp_path / "model")
+    assert near > far and near != tiny.similarity("duck", "robin", "similar", encoder="default")
     embedded, original = [], encoder.Encoder.embed
     monkeypatch.setattr(
         encoder.Encoder, "embed", lambda self, texts: embedded.extend(texts) or original(self, texts)
     )
-    assert (
-        graphsim.open(tmp_path / "home").similarity("duck", "robin", encoder=tmp_path / "model") == expected
+    again = graphsim.open(tmp_path / "home").similarity(
+        "duck", "robin", "similar", encoder=tmp_path / "model"
     )
+    assert again == pytest.approx(near, abs=1e-6)
     assert embedded == ["another word for duck", "another word for robin"]
     with pytest.raises(graphsim.InputError, match=r"tokenizer\.json"):
         tiny.similarity("duck", "robin", encoder=tmp_path)

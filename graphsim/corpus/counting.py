@@ -75,16 +75,15 @@ def _both_ways(table: Array, types: int) -> dict[str, Array]:
     word, other, after = table[:, 0], table[:, 1], table[:, 2]
     apart = np.flatnonzero(word != other)
     rows, items = np.concatenate([word, other[apart]]), np.concatenate([other, word[apart]])
-    order = np.argsort(rows.astype(np.int64) << 32 | items)
-    source = np.concatenate([np.arange(len(table)), apart])[order]
-    within = np.empty((table.shape[1] - 3, len(order)), np.int32)
+    order = np.argsort(rows.astype(np.int64) << 32 | items).astype(np.int32)
+    neighbours = Ragged(offsets(np.bincount(rows, minlength=types)), items[order])
+    after = np.concatenate([after, (table[:, 3] - after)[apart]])[order]
+    source = np.concatenate([np.arange(len(table)), apart], dtype=np.int32)[order]
+    del rows, items, order, apart  # this is the peak of a count's memory
+    within = np.empty((table.shape[1] - 3, len(source)), np.int32)
     for distance, counts in enumerate(within):
         counts[:] = table[:, 3 + distance].copy()[source]
-    return flatten(
-        neighbours=Ragged(offsets(np.bincount(rows, minlength=types)), items[order]),
-        within=within,
-        after=np.concatenate([after, (table[:, 3] - after)[apart]])[order],
-    )
+    return flatten(neighbours=neighbours, within=within, after=after)
 
 
 def count(

@@ -1,7 +1,7 @@
 """The fitted measures' view of Neo4j."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count, pairwise
 from typing import Any
 
@@ -22,6 +22,8 @@ NEAREST_SYNSETS = 300
 _VECTORS = (
     "MATCH (s:Synset) WHERE s.name IN $names AND s[$space] IS NOT NULL RETURN [s.name, s[$space]] AS row"
 )
+_ANCESTORS = """MATCH (s:Synset)-[:IS_A*0..]->(above:Synset) WHERE s.name IN $names
+    WITH DISTINCT s, above WHERE above.name IS NOT NULL RETURN [s.name, above.name] AS row"""
 _CANDIDATES = """CALL () {
         CALL db.index.vector.queryNodes($index, $count, $vector) YIELD node RETURN node AS s
         UNION MATCH (own:Synset)-[*0..1]-(s:Synset) WHERE own.name IN $names RETURN s
@@ -93,12 +95,20 @@ class RemoteSpace(Space):
         )
         return weighted_sums(bags._replace(columns=at.astype(np.int32)), vectors)
 
-    def antonyms(self, synsets: Array) -> Ragged:
-        names, opposite = self.names(synsets), defaultdict(list)
-        for _, a, b, *_ in self.engine.links(set(names), ["ANTONYM_OF"], ["ANTONYM_OF"]):
-            opposite[a].append(b)
-            opposite[b].append(a)
-        return Ragged.of(self._numbered(opposite[name]) for name in names)
+    def _grouped(self, names: list[str], couples: Iterable[Sequence[str]]) -> Ragged:
+        found = defaultdict(set)
+        for name, other in couples:
+            found[name].add(other)
+        return Ragged.of(self._numbered(sorted(found[name])) for name in names)
+
+    def linked(self, synsets: Array, types: tuple[str, ...]) -> Ragged:
+        names = self.names(synsets)
+        links = self.engine.links(set(names), types, types)
+        return self._grouped(names, (ends for link in links for ends in (link[1:3], link[2:0:-1])))
+
+    def ancestors(self, synsets: Array) -> Ragged:
+        names = self.names(synsets)
+        return self._grouped(names, self.engine.client.read_rows(_ANCESTORS, names=list(set(names))))
 
     def features(self, measure: str) -> FeatureSource:
         return CypherFeatures(self, measure)

@@ -1,4 +1,4 @@
-"""A sentence encoder on ONNX Runtime, and the word features that come from it."""
+"""A sentence encoder on ONNX Runtime: the default one, or one from a folder."""
 
 import hashlib
 import sqlite3
@@ -6,25 +6,18 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from graphsim import settings
 from graphsim.errors import InputError, StoreError
 from graphsim.jit import slices, spread
-from graphsim.linear import row_dots, unit_rows, weighted_sums
-from graphsim.measures.base import Batch
-from graphsim.measures.engine import Engine
-from graphsim.measures.fitted.local import best_weighted, discounted
-from graphsim.measures.fitted.model import Features
-from graphsim.measures.fitted.space import FeatureSource, Space
+from graphsim.linear import unit_rows
+from graphsim.measures.fitted import mpnet
 from graphsim.progress import track
-from graphsim.ragged import Array, distinct, owners, select
-from graphsim.sparse import Rows
-from graphsim.text.english import definition
+from graphsim.ragged import Array, distinct
 
-REPOSITORY, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+REPOSITORY, REVISION = "sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 MOST_TOKENS, TOKENS_A_BATCH = 256, 512
 
 
@@ -41,16 +34,22 @@ def _default_file(name: str) -> Path:
         ) from error
 
 
-def _files(name: str) -> tuple[Path, Path]:
+def _source(name: str) -> tuple[Path | bytes, Path, str]:
+    """The model, its tokenizer's file, and a fingerprint."""
     if name == "default":
-        return _default_file("onnx/model.onnx"), _default_file("tokenizer.json")
+        return (
+            mpnet.model(_default_file("model.safetensors"), MOST_TOKENS),
+            _default_file("tokenizer.json"),
+            REVISION,
+        )
     models = [path for path in (Path(name, "model.onnx"), Path(name, "onnx", "model.onnx")) if path.is_file()]
     if not (models and Path(name, "tokenizer.json").is_file()):
         raise InputError(
             "encoder must be 'default' or a folder with tokenizer.json and model.onnx "
             f"(or onnx/model.onnx), not {name!r}."
         )
-    return models[0], Path(name, "tokenizer.json")
+    with models[0].open("rb") as file:
+        return models[0], Path(name, "tokenizer.json"), hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Encoder:
@@ -58,11 +57,10 @@ class Encoder:
         runtime, tokenizers = (
             settings.require(module, "encoder") for module in ("onnxruntime", "tokenizers")
         )
-        model, vocabulary = _files(name)
+        model, vocabulary, self.fingerprint = _source(name)
         options = runtime.SessionOptions()
-        options.intra_op_num_threads = (
-            1  # `spread` brings the threads; the runtime's own would not survive a fork
-        )
+        # `spread` brings the threads; the runtime's own would not survive a fork.
+        options.intra_op_num_threads = 1
         runtime.disable_telemetry_events()
         try:
             self.session = runtime.InferenceSession(model, options, ["CPUExecutionProvider"])
@@ -71,8 +69,6 @@ class Encoder:
             raise InputError(f"Cannot load the encoder {name!r}: {error}") from error
         tokenizer.padding = tokenizer.truncation = None
         self.tokenizer = tokenizer.compile()
-        with model.open("rb") as file:
-            self.fingerprint = hashlib.file_digest(file, "sha256").hexdigest()[:16]
         self.width = self._run([self._tokens("")]).shape[1]
 
     def _tokens(self, text: str) -> list[int]:
@@ -129,54 +125,3 @@ class Encoder:
 
 
 load = cache(Encoder)
-
-
-class EncoderFeatures(FeatureSource):
-    """The cosines of the words themselves, of their senses' weighted glosses, and of the best two glosses."""
-
-    def __init__(self, engine: Engine, space: Space, name: str) -> None:
-        self.engine, self.space, self.encoder = engine, space, load(name)
-
-    def prepare(self, texts: Sequence[str], bags: Rows) -> Any:
-        synsets, at = np.unique(bags.columns, return_inverse=True)
-        names = self.space.names(synsets)
-        found = self.engine.synsets(names)
-        described = {
-            name: f"{', '.join(found[name].lemmas)}: {definition(found[name].gloss)}" for name in names
-        }
-        glosses = self.encoder.embed_and_keep(list(described.values()), settings.home(self.engine.home))
-        bags = bags._replace(columns=at.astype(np.int32))
-        sums = unit_rows(weighted_sums(bags, glosses))
-        sums[np.diff(bags.ptr) == 0] = np.nan
-        said = [
-            found[text].lemmas[0] if text in found and found[text].lemmas else text.replace("_", " ")
-            for text in texts
-        ]
-        return (
-            self.encoder.embed([f"another word for {word}" for word in said]),
-            sums,
-            glosses,
-            discounted(bags),
-        )
-
-    def pairs(self, a: Batch, b: Batch) -> Features:
-        (words_a, sums_a, glosses_a, bags_a), (words_b, sums_b, glosses_b, bags_b) = a.data, b.data
-        ptr, left = select(bags_a.ptr, a.rows)
-        sizes, right = select(bags_b.ptr, b.rows[owners(ptr)])
-        left, best = left[owners(sizes)], np.zeros(a.size)
-        scores = row_dots(glosses_a, bags_a.columns[left], glosses_b, bags_b.columns[right])
-        np.maximum.at(best, owners(ptr)[owners(sizes)], scores * bags_a.values[left] * bags_b.values[right])
-        return {
-            "word": row_dots(words_a, a.rows, words_b, b.rows),
-            "gloss": row_dots(sums_a, a.rows, sums_b, b.rows),
-            "gloss_best": best,
-        }
-
-    def columns(self, b: Batch) -> Any:
-        words, sums, glosses, bags = b.data
-        return words[b.rows], sums[b.rows], glosses, bags.take(b.rows)
-
-    def block(self, a: Batch, columns: Any) -> Features:
-        (words_a, sums_a, glosses_a, bags_a), (words_b, sums_b, glosses_b, bags_b) = self.columns(a), columns
-        best = best_weighted(bags_a, (glosses_a[bags_a.columns] @ glosses_b.T).astype(np.float64), bags_b)
-        return {"word": words_a @ words_b.T, "gloss": sums_a @ sums_b.T, "gloss_best": best}

@@ -1,7 +1,7 @@
 """The fitted measures' view of the store."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -152,6 +152,7 @@ class LocalSpace(Space):
         self.engine, self.store = engine, engine.store
         self.index = self.store.index(INDEX, embedding.build_index)
         self.relations = Rows(*(self.index.arrays[f"relations.{field}"] for field in Rows._fields))
+        self._neighbours = cache(self.store.neighbours)
 
     def bags(self, texts: Sequence[str], pos: str | None = None) -> Bags:
         bags, rows = self.engine.lexicon.bags(texts, pos)
@@ -163,12 +164,11 @@ class LocalSpace(Space):
     def sums(self, measure: str, bags: Rows) -> Array:
         return weighted_sums(bags, self.index.arrays[SPACES[measure]])
 
-    @cached_property
-    def _antonyms(self) -> Ragged:
-        return self.store.neighbours(["ANTONYM_OF"], ["ANTONYM_OF"])
+    def linked(self, synsets: Array, types: tuple[str, ...]) -> Ragged:
+        return self._neighbours(types, types).take(synsets)
 
-    def antonyms(self, synsets: Array) -> Ragged:
-        return self._antonyms.take(synsets)
+    def ancestors(self, synsets: Array) -> Ragged:
+        return self.store.ancestors.take(synsets)
 
     def features(self, measure: str) -> FeatureSource:
         return GraphFeatures(self, measure)

@@ -11,22 +11,23 @@ import numpy as np
 
 from graphsim import sparse
 from graphsim.corpus.usage import GLOSSES
-from graphsim.jit import CORES, slices
+from graphsim.jit import slices
 from graphsim.linear import row_dots, unit_rows, weighted_sums
 from graphsim.measures import alignment_kernels as kernels
 from graphsim.measures.alignment import AlignmentScorer, Parsed, Word
-from graphsim.measures.base import Batch, Options, Scorer
+from graphsim.measures.base import Batch, Options
 from graphsim.measures.engine import Engine
-from graphsim.measures.fitted import bags, encoder, model
+from graphsim.measures.fitted import encoder, model
+from graphsim.measures.fitted.matching import Matcher
 from graphsim.measures.fitted.model import Features, Model
 from graphsim.measures.fitted.space import Space
 from graphsim.measures.sentences import frequencies, without
 from graphsim.ragged import Array, Ragged, encode
 from graphsim.sparse import Rows
-from graphsim.text.english import FUNCTION_WORDS, NEGATIONS
+from graphsim.text.english import NEGATIONS
 from graphsim.text.sentences import key
 
-FUNCTION_WORD_WEIGHT, LEAST_COSINE, LEAST_SPELLING, MAIN_SENSE = 0.3, 0.2, 0.7, 0.1
+IDF_POWER, FUNCTION_WORD_WEIGHT, NUMBER_WEIGHT = 0.55, 0.22, 1.8  # chosen on stsb-train
 TRIGRAM_WORDS = 20_000  # the corpus's commonest words, in which trigrams are counted
 _NUMBERS = {
     word: str(value)
@@ -36,61 +37,6 @@ _NUMBERS = {
 }
 _UNIT = re.compile(r"(?<=[0-9])(?=[^\W\d_])|(?<=[^\W\d_])(?=[0-9])")  # between the two in 128GB
 _DIGIT = re.compile(r"[0-9]")
-
-
-class Vocabulary(NamedTuple):
-    texts: Array  # for comparing spellings; a number has none
-    vectors: Array
-    main: Rows  # senses
-    opposite: Rows  # the antonyms of those
-
-
-class Matcher(Scorer):
-    """How well a word stands in for another, by vector or spelling. Antonyms are OPPOSED for `similar`."""
-
-    def __init__(self, space: Space, name: str) -> None:
-        self.space, self.name = space, name
-
-    def prepare(self, texts: Sequence[str]) -> Batch:
-        spelled = ["" if text[0].isdigit() else text[:100] for text in texts]
-        weighted = bags.weigh(self.space.bags(["" if text in FUNCTION_WORDS else text for text in spelled]))
-        main = weighted.keep(weighted.values > MAIN_SENSE)
-        opposite = self.space.antonyms(main.columns)
-        senses = (
-            main._replace(values=np.ones(len(main.values))),
-            Rows(opposite.ptr[main.ptr], opposite.items, np.ones(len(opposite.items))),
-        )
-        vocabulary = Vocabulary(
-            np.array(spelled, object), unit_rows(self.space.sums(self.name, weighted)), *senses
-        )
-        return Batch(vocabulary, np.arange(len(texts)))
-
-    def _best(self, a: Batch, b: Batch, cosines: Array, aligned: bool) -> Array:
-        from rapidfuzz import distance, process
-
-        scores = np.subtract(cosines, LEAST_COSINE, dtype=np.float64)
-        scores /= 1 - LEAST_COSINE
-        texts_a, texts_b = a.data.texts[a.rows], b.data.texts[b.rows]
-        compare = process.cpdist if aligned else process.cdist
-        spelling = compare(
-            texts_a,
-            texts_b,
-            scorer=distance.Indel.normalized_similarity,
-            score_cutoff=LEAST_SPELLING,
-            workers=CORES,
-        )
-        spelling[texts_a == ""] = 0
-        np.maximum(scores, spelling, out=scores)
-        if self.name == "similar":
-            product = sparse.dots if aligned else sparse.products
-            scores[product(a.data.main, a.rows, b.data.opposite, b.rows) > 0] = kernels.OPPOSED
-        return scores
-
-    def pairs(self, a: Batch, b: Batch) -> Array:
-        return self._best(a, b, row_dots(a.data.vectors, a.rows, b.data.vectors, b.rows), aligned=True)
-
-    def matrix(self, a: Batch, b: Batch) -> Array:
-        return self._best(a, b, a.data.vectors[a.rows] @ b.data.vectors[b.rows].T, aligned=False)
 
 
 class Wholes(NamedTuple):
@@ -147,10 +93,11 @@ class SentenceModel(AlignmentScorer):
             Word(text, text, term.lemma_key if text == term.text else key(text))
             for text, term in zip(spelled, terms, strict=True)
         ]
-        weights = self._idf(frequencies(self.usage, [term.lemma for term in terms])[1])
+        weights = self._idf(frequencies(self.usage, [term.lemma for term in terms])[1]) ** IDF_POWER
         weights[[term.function for term in terms]] *= FUNCTION_WORD_WEIGHT
         _, repeats = Ragged(lines.ptr, encode([word.key for word in words])[1][lines.items]).firsts()
         is_number = np.array([text[0].isdigit() for text in spelled], bool)
+        weights[is_number] *= NUMBER_WEIGHT
         keys = np.array([term.key for term in terms], np.int64)[read.items]
         negated = np.diff(read.keep(np.array(negations, bool)[read.items]).ptr) > 0
         whole = negated, [hash(keys[start:end].tobytes()) for start, end in pairwise(read.ptr.tolist())]
@@ -159,6 +106,7 @@ class SentenceModel(AlignmentScorer):
     def prepare(self, texts: Sequence[str]) -> Batch:
         sentences, rows = super().prepare(texts)
         words = Rows(sentences.words.ptr, sentences.codes, sentences.words.weights)
+        words.values[:] *= sentences.prepared.data.prominence[words.columns]
         dense = {"dense": unit_rows(weighted_sums(words, sentences.prepared.data.vectors))}
         if self.encoder:
             dense["encoder"] = self.encoder.embed(list(dict.fromkeys(texts)))

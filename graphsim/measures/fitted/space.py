@@ -43,7 +43,12 @@ class Space(ABC):
         """The weighted sum of each bag's vectors."""
 
     @abstractmethod
-    def antonyms(self, synsets: Array) -> Ragged: ...
+    def linked(self, synsets: Array, types: tuple[str, ...]) -> Ragged:
+        """For each synset, those that a link of these types joins it to, in either direction."""
+
+    @abstractmethod
+    def ancestors(self, synsets: Array) -> Ragged:
+        """For each synset, itself and all above it."""
 
     @abstractmethod
     def features(self, measure: str) -> FeatureSource: ...

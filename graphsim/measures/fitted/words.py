@@ -11,7 +11,7 @@ from graphsim.jit import spread
 from graphsim.measures.base import Batch, Options, Ranking, Scorer
 from graphsim.measures.engine import Engine, StoreEngine
 from graphsim.measures.fitted import bags, model
-from graphsim.measures.fitted.encoder import EncoderFeatures
+from graphsim.measures.fitted.encoder_features import EncoderFeatures
 from graphsim.measures.fitted.model import Features, Model
 from graphsim.measures.fitted.space import Space
 from graphsim.measures.fitted.usage_vectors import UsageFeatures
@@ -55,7 +55,7 @@ class WordModel(Scorer):
             self.sources.append(UsageFeatures(engine, options["corpus"]))
         self.first_pass: WordModel | None = None
         if options["encoder"]:
-            self.sources.append(EncoderFeatures(engine, space, options["encoder"]))
+            self.sources.append(EncoderFeatures(engine, space, name, options["encoder"]))
             self.first_pass = WordModel(engine, space, name, options | {"encoder": None})
         self._one = lru_cache(1 << 12)(lambda text: self.prepare([text]))
         self._everything: dict[bool, tuple[Sequence[str], Any]] = {}
