@@ -79,7 +79,7 @@ def _both_ways(table: Array, types: int) -> dict[str, Array]:
     neighbours = Ragged(offsets(np.bincount(rows, minlength=types)), items[order])
     after = np.concatenate([after, (table[:, 3] - after)[apart]])[order]
     source = np.concatenate([np.arange(len(table)), apart], dtype=np.int32)[order]
-    del rows, items, order, apart  # this is the peak of a count's memory
+    del rows, items, order, apart
     within = np.empty((table.shape[1] - 3, len(source)), np.int32)
     for distance, counts in enumerate(within):
         counts[:] = table[:, 3 + distance].copy()[source]
@@ -109,7 +109,7 @@ def count(
     del words
 
     most = MOST_PAIRS if min_count is None else None
-    pairs, sizes = shards.Pairs(np.empty((0, window + 3), np.int32), min_count or 1), []
+    pairs, sizes = shards.Pairs([], min_count or 1), []
     total = offsets(frequency)
     parts = min(VOCABULARY_SHARDS, 1 + total[-1] // 1_000_000) + total[-1] // 40_000_000
     bounds = np.unique(np.searchsorted(total, np.linspace(0, total[-1], parts + 1))).tolist()
@@ -126,16 +126,11 @@ def count(
             times.write(held_times.data)
             pairs = pairs.merged(found, most)
 
-    digest.update(vocabulary.text.tobytes() + json.dumps([window, pairs.floor]).encode())
+    table, floor = np.concatenate(pairs.tables), pairs.floor
+    del pairs, found
+    digest.update(vocabulary.text.tobytes() + json.dumps([window, floor]).encode())
     about = About(
-        name,
-        len(starts) - 1,
-        int(total[-1]),
-        types,
-        window,
-        pairs.floor,
-        len(pairs.table),
-        digest.hexdigest()[:16],
+        name, len(starts) - 1, int(total[-1]), types, window, floor, len(table), digest.hexdigest()[:16]
     )
     kept = flatten(
         words=vocabulary,
@@ -144,5 +139,5 @@ def count(
         starts=starts,
     )
     kept["postings.ptr"] = offsets(np.concatenate(sizes))
-    arrays.write(target, about._asdict(), {**kept, **spools, **_both_ways(pairs.table, types)})
+    arrays.write(target, about._asdict(), {**kept, **spools, **_both_ways(table, types)})
     return about

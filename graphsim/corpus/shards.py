@@ -90,19 +90,18 @@ def tokenise(shard: bytes) -> tuple[list[str], Array]:
 class Pairs(NamedTuple):
     """Pairs seen `floor` times or more, as rows: word, other, times directly after, within 1, 2, ..."""
 
-    table: Array
+    tables: list[Array]  # in pieces, so that a merge need not copy them
     floor: int
+
+    def _raised(self, floor: int) -> list[Array]:
+        return self.tables if floor == self.floor else [t.compress(t[:, -1] >= floor, 0) for t in self.tables]
 
     def merged(self, other: "Pairs", most: int | None) -> "Pairs":
         """Both, with the floor raised as little as will leave `most` pairs or fewer."""
-        totals = [part.table[:, -1] for part in (self, other)]
-        floor, joined = max(self.floor, other.floor), np.concatenate(totals)
-        if most is not None and len(joined) > most:
-            floor = max(floor, int(np.partition(joined, -most - 1)[-most - 1]) + 1)
-        return Pairs(
-            np.concatenate([part.table.compress(part.table[:, -1] >= floor, 0) for part in (self, other)]),
-            floor,
-        )
+        floor, totals = max(self.floor, other.floor), [table[:, -1] for table in self.tables + other.tables]
+        if most is not None and sum(map(len, totals)) > most:
+            floor = max(floor, int(np.partition(np.concatenate(totals), -most - 1)[-most - 1]) + 1)
+        return Pairs(self._raised(floor) + other._raised(floor), floor)
 
 
 @kernel
@@ -187,8 +186,8 @@ def count(
     places, sizes, documents, times = _locate(tokens, first, last, ptr)
     counts = np.zeros((last + 1, window + 2), np.int32)
     buffer = np.empty((last + (1 << 20), window + 3), np.int32)
-    pairs, word = Pairs(buffer[:0], floor), first
+    pairs, word = Pairs([], floor), first
     while word < last:
         word, written = _count_pairs(tokens, first, word, ptr, places, pairs.floor, counts, buffer)
-        pairs = pairs.merged(Pairs(buffer[:written], pairs.floor), most)
+        pairs = pairs.merged(Pairs([buffer[:written].copy()], pairs.floor), most)
     return sizes, documents, times, pairs
