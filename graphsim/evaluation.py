@@ -50,6 +50,8 @@ def read_rated(path: PathLike, **layout: Any) -> Rated:
                     f"{chunk.problems.get(at, f'the rating {cell!r} is not a number')}; "
                     "it counts as unscored."
                 )
+            elif not (chunk.texts[0][at] and chunk.texts[1][at]):
+                say(f"{path}, line {chunk.lines[at]}: a text is missing; it counts as a pair all the same.")
     if all(rating is None for rating in ratings):
         raise InputError(f"{path} has no ratings: it needs two columns of text and one of numbers.")
     return Rated(a, b, np.array(ratings, float))

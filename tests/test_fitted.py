@@ -71,9 +71,10 @@ def test_a_corpus_knows_words_that_the_graph_lacks(tiny):
 
 
 def test_the_default_encoder_gives_its_makers_vectors():
-    """The figures are those of the Sentence Transformers library for the example on the model's card."""
-    (vector,) = encoder.load("default").embed(["This is an example sentence"])
-    assert vector[:4] == pytest.approx([0.0225, -0.0783, -0.0230, -0.0051], abs=1e-4)
+    """The figures are from the Sentence Transformers library."""
+    texts = ["This is an example sentence", " ".join(["the cat sat on a mat, dogs bark loudly"] * 20)]
+    expected = [[0.0225026, -0.0782918, -0.0230307], [0.0113243, -0.0099509, -0.0380678]]
+    assert encoder.load("default").embed(texts)[:, :3] == pytest.approx(np.array(expected), abs=1e-5)
 
 
 def test_kin_stand_in_for_each_other_in_sentences(either):

@@ -63,10 +63,11 @@ LMF = """<?xml version="1.0" encoding="UTF-8"?>
     [
         ("t.csv", TABLE),
         ("t.tsv", TABLE.replace(",", "\t").split("\n", 1)[1]),
+        ("t.csv", "# Exported today\n# By the shop\n# In euros\n# Draft\n" + TABLE),
         ("t.ttl", SKOS),
         ("t.obo", OBO),
     ],
-    ids=["csv", "bare", "skos", "obo"],
+    ids=["csv", "bare", "titled", "skos", "obo"],
 )
 def test_a_catalogue_alone(tmp_path, name, content):
     (tmp_path / name).write_text(content)

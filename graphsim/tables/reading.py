@@ -137,13 +137,14 @@ class Table:
         rows = [at for at, record in enumerate(sample) if _filled(record)]
         wanted = [role for role in self.roles if role.headings and not role.optional]
         usual = Counter(_filled(sample[at]) for at in rows).most_common(1)[0][0]
+        full = max(usual, sum(not role.optional for role in self.roles))
         for at in rows[:TITLE_LINES]:
             whole = _filled(sample[at]) >= min(usual, 2)
             named = wanted and all(_named(sample[at], role) is not None for role in wanted)
             below = [sample[other] for other in rows if other > at][:50]
             if whole and (named or self._heads_numbers(sample[at], below)):
                 return at
-            if _filled(sample[at]) >= usual and (usual > 1 or at > rows[0]) and (at > rows[0] or usual > 2):
+            if _filled(sample[at]) >= full and (at > rows[0] or full > 2):
                 break  # a full row of data: what follows is no header
         return next(at for at in rows if _filled(sample[at]) >= usual) if forced else None
 
