@@ -3,14 +3,29 @@ import os
 import hypothesis
 import pytest
 import tiny as tiny_wordnet
+from helpers import launch
 
 import graphsim
 from graphsim.engines.client import Client, find_address
-from graphsim.loader.neo4j import sync
 from graphsim.server.process import LocalServer
 
 hypothesis.settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 hypothesis.settings.load_profile("quick")
+
+
+def is_late(item):
+    return "served" in item.fixturenames or item.get_closest_marker("late") is not None
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=is_late)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def head_start(request, isolated):
+    """Loading all of WordNet takes minutes, so it goes on behind the tests that do not need it."""
+    if any(map(is_late, request.session.items)):
+        request.getfixturevalue("loading")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -35,21 +50,25 @@ def g(home):
 
 
 @pytest.fixture(scope="session")
-def served(g, home):
-    """The same, in a Neo4j that the tests own."""
+def loading(g, home):
     server = LocalServer(home)
     server.start(0, 0)
-    try:
-        client = Client(find_address(None, None, None, home))
-        sync.load(client, g.engine)
-        client.close()
-        with graphsim.connect(home=home) as graph:
-            yield graph
-    finally:
-        server.stop()
+    process = launch(home, "db", "load")
+    yield process
+    process.kill()
+    server.stop()
 
 
-@pytest.fixture(params=["embedded", "neo4j"])
+@pytest.fixture(scope="session")
+def served(loading, home):
+    """The same, in a Neo4j that the tests own."""
+    messages = loading.communicate(timeout=1800)[1]
+    assert loading.returncode == 0, messages
+    with graphsim.connect(home=home) as graph:
+        yield graph
+
+
+@pytest.fixture(params=["embedded", pytest.param("neo4j", marks=pytest.mark.late)])
 def either(request):
     return request.getfixturevalue("g" if request.param == "embedded" else "served")
 

@@ -21,6 +21,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|pycon|cypher)\n(.*?)^```", re.S | re.M)
 
 
+@pytest.mark.late
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
@@ -32,7 +33,7 @@ def test_examples_run(page, request, tmp_path, monkeypatch):
             request.getfixturevalue("empty"),
             graphsim.from_networkx(nx.DiGraph(edges), home := tmp_path / "home").engine,
         )
-    elif "--neo4j" in text:
+    else:  # the load must be over before an example adds a corpus
         request.getfixturevalue("served")
     monkeypatch.setenv("GRAPHSIM_HOME", str(home))
     monkeypatch.chdir(tmp_path)
