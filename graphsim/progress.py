@@ -1,12 +1,14 @@
 """Messages and progress, both on standard error."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
 QUIET_SECONDS = 2.0
+_showing = threading.Lock()  # one bar at a time, so that the steps of a step get none
 
 
 def say(message: str) -> None:
@@ -19,10 +21,13 @@ def track(steps: Iterable[T], label: str, total: int | None = None) -> Iterator[
     remaining = iter(steps)
     for done, step in enumerate(remaining, 1):
         yield step
-        if time.monotonic() - began > QUIET_SECONDS and done != total:
+        if time.monotonic() - began > QUIET_SECONDS and done != total and _showing.acquire(blocking=False):
             from tqdm import tqdm
 
             interval = 0.2 if sys.stderr.isatty() else 10
-            yield from tqdm(
-                remaining, label, total, initial=done, leave=False, mininterval=interval, unit=" steps"
-            )
+            try:
+                yield from tqdm(
+                    remaining, label, total, initial=done, leave=False, mininterval=interval, unit=" steps"
+                )
+            finally:
+                _showing.release()
