@@ -30,6 +30,7 @@ Pair = tuple[str, str]
 Shape = dict[str, tuple[int, list[float]]]  # each feature's sign and knots
 
 UP, DOWN, THIRDS = (1, [0.0, 1]), (-1, [0.0, 1]), (1, [0, 0.4, 0.7, 1])
+_CONTRARY = -1, [0, 0.5, 0.75, 0.9, 1]
 _WORD, _CORPUS = (1, [-0.2, 0.2, 0.4, 0.6, 1]), (1, [-0.1, 0.2, 0.5, 1])
 _SENTENCE: Shape = {
     "coverage": THIRDS,
@@ -47,6 +48,7 @@ SHAPES: dict[tuple[str, str], Shape] = {
         "linked": UP,
         "word": _WORD,
         "gloss": (1, [0, 0.3, 0.6, 1]),
+        "described": _WORD,
         "corpus": _CORPUS,
     },
     ("words", "similar"): {
@@ -59,10 +61,11 @@ SHAPES: dict[tuple[str, str], Shape] = {
         "part": DOWN,
         "word": _WORD,
         "gloss_best": UP,
+        "described": _WORD,
         "corpus": _CORPUS,
     },
     ("sentences", "related"): _SENTENCE,
-    ("sentences", "similar"): _SENTENCE | {"negation": (-1, [0, 0.9, 1]), "antonym": (-1, [0, 0.9, 1])},
+    ("sentences", "similar"): _SENTENCE | {"negation": _CONTRARY, "antonym": _CONTRARY},
 }
 # Penalties on the slopes' size, and on the change between neighbouring slopes.
 PENALTIES = {("words", "related"): (1e-3, 3e-3), ("words", "similar"): (4e-3, 3e-3)}

@@ -29,6 +29,15 @@ def test_negation_and_antonyms_count_against_sentences(g):
     assert g.similarity("The soup is hot today", "The soup isn't hot today", "related") > 0.8
 
 
+def test_a_negation_counts_only_against_what_both_say(g):
+    aside, denied, last = (
+        g.explain("The soup is hot", text, "similar").shares.get("negation", 0)
+        for text in ("The soup is hot, no kidding", "The soup is not hot, kidding", "Hot the soup is not")
+    )
+    assert last < denied < -0.1 and aside > -0.02
+    assert g.similarity("It is not", "It is", "similar") < 0.3
+
+
 def test_the_default_depends_on_the_pair_alone(g):
     xs, ys = ["hot", "ice cream", "It is hot"], ["cold", "milk", "It is cold"]
     expected = [
@@ -127,6 +136,7 @@ def test_no_reported_pair_is_fitted_on():
     [
         ("words/simlex999", "similar", 0.66),
         ("words/ws353", "related", 0.73),
+        ("sentences/stsb-dev", "similar", 0.84),
         ("sentences/li30", "similar", 0.90),
     ],
 )

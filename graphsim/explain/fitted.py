@@ -27,6 +27,7 @@ MEANINGS = {
     "word": "the encoder on the words",
     "gloss": "the encoder on their glosses",
     "gloss_best": "the encoder on their closest glosses",
+    "described": "the encoder on one word and the other's glosses",
     "corpus": "their company in the corpus",
     "coverage": "the share of all words that is matched",
     "contained": "the same, for the better-matched text",
@@ -35,7 +36,7 @@ MEANINGS = {
     "dense": "the texts' summed word vectors",
     "trigrams": "shared runs of three letters",
     "numbers": "different numbers",
-    "negation": "only one is negated",
+    "negation": "only one is negated, in a word that both have",
     "encoder": "the encoder on the texts",
 }
 LONGEST_PATH, WIDEST_SEARCH = 3, 3000  # links from each end; synsets

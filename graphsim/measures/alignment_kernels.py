@@ -14,7 +14,10 @@ from graphsim.jit import helper, kernel
 from graphsim.ragged import Array
 
 STASIS, OMIOTIS, STS, SYMSS, COVERAGE = range(5)
-COVERAGE_FEATURES = ("coverage", "contained", "matched", "unmatched", "otherwise", "opposed", "numbers")
+COVERAGE_FEATURES = (
+    "coverage", "contained", "matched", "unmatched", "otherwise", "opposed", "numbers", "denied",
+)  # fmt: skip
+NUMBER, DENIED = 1, 2  # bits of a place, for COVERAGE
 OPPOSED = -1.0  # the word score of antonyms, for COVERAGE alone
 
 
@@ -24,7 +27,7 @@ class Words(NamedTuple):
     ptr: Array
     keys: Array  # equal for words that count as the same
     weights: Array
-    places: Array  # the position in the sentence from 1, or for SyMSS the role
+    places: Array  # the position in the sentence from 1; for SyMSS the role, and for COVERAGE its bits
 
 
 class Scratch(NamedTuple):
@@ -179,7 +182,7 @@ def symss(a: Words, i0: int, m: int, b: Words, j0: int, n: int, constants: Array
 
 @helper
 def coverage(a: Words, i0: int, m: int, b: Words, j0: int, n: int, scratch: Scratch) -> None:
-    """How much of each sentence's weight finds a match in the other. A place of 1 marks a number."""
+    """How much of each sentence's weight finds a match in the other."""
     sim, match, share, values = scratch
     unmatch(m, n, scratch)
     for i in range(m):
@@ -188,7 +191,7 @@ def coverage(a: Words, i0: int, m: int, b: Words, j0: int, n: int, scratch: Scra
                 match[0, i], share[0, i] = j, sim[i, j]
             if sim[i, j] > share[1, j]:
                 match[1, j], share[1, j] = i, sim[i, j]
-    matched = total = contained = if_opposed_matched = 0.0
+    matched = total = contained = if_opposed_matched = denied = 0.0
     sides_with_own_number = 0
     for side in range(2):
         own, start, size, others = (a, i0, m, n) if side == 0 else (b, j0, n, m)
@@ -196,8 +199,10 @@ def coverage(a: Words, i0: int, m: int, b: Words, j0: int, n: int, scratch: Scra
         for i in range(size):
             found += share[side, i] * own.weights[start + i]
             weight += own.weights[start + i]
+            if own.places[start + i] & DENIED:
+                denied = max(denied, share[side, i])
             if share[side, i] < 1:
-                own_number |= own.places[start + i] == 1
+                own_number |= own.places[start + i] & NUMBER > 0
                 for j in range(others):  # an antonym counts unless it also stands in this sentence
                     if (sim[i, j] if side == 0 else sim[j, i]) == OPPOSED and share[1 - side, j] < 1:
                         if_opposed_matched += (1 - share[side, i]) * own.weights[start + i]
@@ -209,11 +214,8 @@ def coverage(a: Words, i0: int, m: int, b: Words, j0: int, n: int, scratch: Scra
         for i in range(n if side else m):
             share[side, i] *= (b.weights[j0 + i] if side else a.weights[i0 + i]) / total
     values[0], values[1], values[2], values[3] = matched / total, contained, matched / 2, total - matched
-    values[4], values[5], values[6] = (
-        (matched + if_opposed_matched) / total,
-        if_opposed_matched,
-        sides_with_own_number == 2,
-    )
+    values[4], values[5] = (matched + if_opposed_matched) / total, if_opposed_matched
+    values[6], values[7] = sides_with_own_number == 2, denied
 
 
 @helper

@@ -22,10 +22,10 @@ def frequencies(usage: Usage, texts: Sequence[str]) -> tuple[Array, Array]:
     return np.minimum.reduceat(count, starts), np.minimum.reduceat(documents, starts)
 
 
-def without(lines: Ragged, unwanted: Sequence[bool]) -> Ragged:
-    """Leave some words of the vocabulary out of each sentence, unless it has nothing else."""
-    wanted = ~np.array(unwanted, bool)[lines.items]
-    return lines.keep(wanted | (np.diff(lines.keep(wanted).ptr) == 0)[owners(lines.ptr)])
+def wanted(lines: Ragged, unwanted: Sequence[bool] | Array) -> Array:
+    """Which words stay when some of the vocabulary is left out of each sentence that has anything else."""
+    others = ~np.array(unwanted, bool)[lines.items]
+    return others | (np.diff(lines.keep(others).ptr) == 0)[owners(lines.ptr)]
 
 
 class StasisScorer(AlignmentScorer):
@@ -59,7 +59,7 @@ class OmiotisScorer(AlignmentScorer):
 
     def parse(self, texts: Sequence[str]) -> Parsed:
         terms, lines = self.reader.coded(texts)
-        lines = without(lines, [term.function for term in terms])
+        lines = lines.keep(wanted(lines, [term.function for term in terms]))
         first, times = Ragged(lines.ptr, encode([term.lemma for term in terms])[1][lines.items]).firsts()
         lines, weights = lines.keep(first), np.ones(first.sum())
         if self.usage:
@@ -118,7 +118,7 @@ class StsScorer(AlignmentScorer):
 
     def parse(self, texts: Sequence[str]) -> Parsed:
         terms, lines = self.reader.coded(texts, phrases=False)
-        ptr, items = without(lines, [term.function for term in terms])
+        ptr, items = lines.keep(wanted(lines, [term.function for term in terms]))
         used, items = np.unique(items, return_inverse=True)
         vocabulary, codes = encode(
             [Word(t.lemma, t.lemma, t.lemma_key) for t in map(terms.__getitem__, used.tolist())]

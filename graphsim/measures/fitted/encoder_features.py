@@ -28,7 +28,7 @@ VARIED_WORDS = (
 
 
 class EncoderFeatures(FeatureSource):
-    """The cosines of the words themselves, of their senses' weighted glosses, and of the best two glosses."""
+    """Cosines of the words, their senses' weighted glosses, the best two glosses, and a word with a gloss."""
 
     def __init__(self, engine: Engine, space: Space, measure: str, name: str) -> None:
         self.engine, self.space, self.encoder = engine, space, encoder.load(name)
@@ -73,6 +73,9 @@ class EncoderFeatures(FeatureSource):
             "word": row_dots(words_a, a.rows, words_b, b.rows),
             "gloss": row_dots(sums_a, a.rows, sums_b, b.rows),
             "gloss_best": best,
+            "described": np.fmax(
+                row_dots(words_a, a.rows, sums_b, b.rows), row_dots(sums_a, a.rows, words_b, b.rows)
+            ),
         }
 
     def columns(self, b: Batch) -> Any:
@@ -82,4 +85,9 @@ class EncoderFeatures(FeatureSource):
     def block(self, a: Batch, columns: Any) -> Features:
         (words_a, sums_a, glosses_a, bags_a), (words_b, sums_b, glosses_b, bags_b) = self.columns(a), columns
         best = best_weighted(bags_a, (glosses_a[bags_a.columns] @ glosses_b.T).astype(np.float64), bags_b)
-        return {"word": words_a @ words_b.T, "gloss": sums_a @ sums_b.T, "gloss_best": best}
+        return {
+            "word": words_a @ words_b.T,
+            "gloss": sums_a @ sums_b.T,
+            "gloss_best": best,
+            "described": np.fmax(words_a @ sums_b.T, sums_a @ words_b.T),
+        }

@@ -21,8 +21,8 @@ from graphsim.measures.fitted import encoder, model
 from graphsim.measures.fitted.matching import Matcher
 from graphsim.measures.fitted.model import Features, Model
 from graphsim.measures.fitted.space import Space
-from graphsim.measures.sentences import frequencies, without
-from graphsim.ragged import Array, Ragged, encode
+from graphsim.measures.sentences import frequencies, wanted
+from graphsim.ragged import Array, Ragged, encode, owners
 from graphsim.sparse import Rows
 from graphsim.text.english import NEGATIONS
 from graphsim.text.sentences import key
@@ -50,6 +50,20 @@ class Wholes(NamedTuple):
 def _trigrams(word: str) -> set[str]:
     padded = f" {word} "
     return {padded[at : at + 3] for at in range(len(word))}
+
+
+def _denied(read: Ragged, negations: Array, function: Array) -> Array:
+    """A negation is about the next word of substance; at the sentence's end, about the one before."""
+    line, found = owners(read.ptr), np.zeros(len(read.items), bool)
+    only_function = np.diff(read.keep(~function[read.items]).ptr) == 0
+    words = np.flatnonzero(~negations[read.items] & (~function[read.items] | only_function[line]))
+    at = np.flatnonzero(negations[read.items])
+    if len(words):
+        following = np.searchsorted(words, at)
+        after, before = words[following.clip(max=len(words) - 1)], words[(following - 1).clip(min=0)]
+        nearest = np.where(line[after] == line[at], after, before)
+        found[nearest[line[nearest] == line[at]]] = True
+    return found
 
 
 class SentenceModel(AlignmentScorer):
@@ -83,8 +97,9 @@ class SentenceModel(AlignmentScorer):
     def parse(self, texts: Sequence[str]) -> Parsed:
         spaced = [_UNIT.sub(" ", text) if _DIGIT.search(text) else text for text in texts]
         terms, read = self.reader.coded(spaced, phrases=False)
-        negations = [term.text in NEGATIONS for term in terms]
-        lines = without(read, negations)
+        negations = np.array([term.text in NEGATIONS for term in terms], bool)
+        function = np.array([term.function for term in terms], bool)
+        lines = read.keep(kept := wanted(read, negations))
         spelled = [
             _NUMBERS.get(term.text) or (term.text.replace(".", "") if term.text[-1] == "." else term.text)
             for term in terms
@@ -94,14 +109,15 @@ class SentenceModel(AlignmentScorer):
             for text, term in zip(spelled, terms, strict=True)
         ]
         weights = self._idf(frequencies(self.usage, [term.lemma for term in terms])[1]) ** IDF_POWER
-        weights[[term.function for term in terms]] *= FUNCTION_WORD_WEIGHT
+        weights[function] *= FUNCTION_WORD_WEIGHT
         _, repeats = Ragged(lines.ptr, encode([word.key for word in words])[1][lines.items]).firsts()
         is_number = np.array([text[0].isdigit() for text in spelled], bool)
         weights[is_number] *= NUMBER_WEIGHT
         keys = np.array([term.key for term in terms], np.int64)[read.items]
-        negated = np.diff(read.keep(np.array(negations, bool)[read.items]).ptr) > 0
+        negated = np.diff(read.keep(negations[read.items]).ptr) > 0
         whole = negated, [hash(keys[start:end].tobytes()) for start, end in pairwise(read.ptr.tolist())]
-        return Parsed(words, lines, weights[lines.items] / repeats, is_number[lines.items], whole)
+        places = kernels.NUMBER * is_number[read.items] | kernels.DENIED * _denied(read, negations, function)
+        return Parsed(words, lines, weights[lines.items] / repeats, places[kept], whole)
 
     def prepare(self, texts: Sequence[str]) -> Batch:
         sentences, rows = super().prepare(texts)
@@ -144,11 +160,15 @@ class SentenceModel(AlignmentScorer):
         }
 
     def _aligned_features(self, values: Array, negated_a: Array, negated_b: Array) -> Features:
-        """A negation or an antonym counts against a pair as far as the rest matches; the two cancel."""
+        """A negation or an antonym counts against a pair as far as the rest matches; the two cancel.
+
+        A negation also needs the word that it denies to be matched.
+        """
         found = dict(zip(kernels.COVERAGE_FEATURES, np.moveaxis(values, -1, 0), strict=True))
         flipped, opposed, otherwise = negated_a != negated_b, found.pop("opposed") > 0, found.pop("otherwise")
+        denied = found.pop("denied")
         return found | {
-            "negation": otherwise * (flipped & ~opposed),
+            "negation": otherwise * denied * (flipped & ~opposed),
             "antonym": otherwise * (opposed & ~flipped),
         }
 

@@ -20,7 +20,7 @@ from graphsim.ragged import Array, encode
 from graphsim.sparse import Rows
 from graphsim.text.spelling import normal
 
-COSINES = ("topic", "meaning", "word", "gloss", "corpus")
+COSINES = ("topic", "meaning", "word", "gloss", "described", "corpus")
 RERANKED = 200  # with an encoder, `nearest` scores again this many of the graph's best
 
 
