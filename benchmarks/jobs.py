@@ -17,6 +17,7 @@ from graphsim.measures.fitted import encoder
 
 EIGHT = taxonomy.NAMES
 LINKS = {"sr": 50, "vector": 20, "xsim": 20, "hso": 5, "lesk": 5}
+WARMING = ["The first dog barks", "One ice cream"] * 600
 
 
 def _waits(b: Bench, job: str, found: dict[str, float], most_pairs: float) -> None:
@@ -161,7 +162,7 @@ def corpora(b: Bench) -> None:
 def _unseen(b: Bench, name: str, count: int = 5000, **options: object) -> tuple[float, list[str]]:
     """Pairs a second on a graph that has met none of the sentences."""
     graph, texts = graphsim.open(b.home), b.random.sample(b.pools["sentences"], 2 * count)
-    graph.pairs(*(["The first dog barks", "One ice cream"] * 600,) * 2, name, **options)
+    graph.pairs(WARMING, WARMING, name, **options)
     return count / seconds(lambda: graph.pairs(texts[:count], texts[count:], name, **options)), texts
 
 
@@ -169,6 +170,8 @@ def sentences(b: Bench) -> None:
     names = ("stasis", "omiotis", "sts")
     b.rates("`pairs`, 5,000 of unseen sentences", {name: _unseen(b, name)[0] for name in names}, 1)
     rate, texts = _unseen(b, "symss", 1500)
+    symss.parser.cache_clear()  # spaCy remembers words, so it too must not have met these
+    list(symss.parser().pipe(WARMING[:2]))
     times = 1500 / rate / seconds(lambda: [None for _ in symss.parser().pipe(texts, batch_size=256)])
     b.report("`symss`: `pairs`", f"{times:.2f} times spaCy's parse", "1.3 times", times <= 1.3)
     b.rates(

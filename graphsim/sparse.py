@@ -34,9 +34,9 @@ class Rows(NamedTuple):
         ptr = offsets(np.bincount(places >> 32, minlength=size))
         return Rows(ptr, places.astype(np.int32), np.bincount(again, values, len(places)).astype(np.float64))
 
-    def plus(self, other: "Rows") -> "Rows":
-        both = zip((owners(self.ptr), *self[1:]), (owners(other.ptr), *other[1:]), strict=True)
-        rows, columns, values = map(np.concatenate, both)
+    def plus(self, *others: "Rows") -> "Rows":
+        entries = zip(*((owners(part.ptr), *part[1:]) for part in (self, *others)), strict=True)
+        rows, columns, values = map(np.concatenate, entries)
         return Rows.summed(rows, columns, values, len(self.ptr) - 1)
 
     def passed_to(self, targets: Ragged) -> "Rows":

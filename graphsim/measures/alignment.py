@@ -1,7 +1,7 @@
 """Sentence scores from word scores, on any engine: the word measure is asked once for a whole batch."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ from graphsim.text.sentences import check_lengths
 
 WORD_PAIRS_A_STEP = 1 << 21
 TABLE_CELLS = 1 << 25
+# The most that matching can give a pair, from `kernels.best_sums` and the weights of A and of B.
+Ceiling = Callable[[Array, Array, Array], Array]
 
 
 class Word(NamedTuple):
@@ -67,6 +69,7 @@ def _runs(costs: Array, budget: int) -> list[slice]:
 class AlignmentScorer(Scorer):
     word_measure: tuple[str, dict[str, Any]]  # its name and options, for explanations
     outputs = 1  # values that the kernel gives for a pair
+    ceiling: Ceiling | None = None
 
     def __init__(self, kind: int, constants: Sequence[float], word_scorer: Scorer) -> None:
         self.formula = kind, np.array(constants, np.float64)
@@ -108,9 +111,13 @@ class AlignmentScorer(Scorer):
     def pairs(self, a: Batch, b: Batch) -> Array:
         return self.values(a, b)[:, 0]
 
+    def start(self, a: Batch, b: Batch) -> Array:
+        """The part of a matrix that does not come from matching words."""
+        return np.zeros((a.size, b.size))
+
     def finish(self, values: Array, a: Batch, b: Batch) -> Array:
-        """A block of scores from the kernel's values."""
-        return values[..., 0]
+        """The other part of some pairs' scores, from the kernel's values."""
+        return values[:, 0]
 
     def values(self, a: Batch, b: Batch) -> Array:
         out = np.empty((a.size, self.outputs))
@@ -150,7 +157,7 @@ class AlignmentScorer(Scorer):
             start = end
 
     def matrix(self, a: Batch, b: Batch, floor: float = 0.0) -> Array:
-        out = np.empty((a.size, b.size))
+        out = self.start(a, b)
         words_b, codes_b = b.data.take(b.rows)
         for strip in track(self._strips(a, len(distinct(codes_b))), "Scoring"):
             self._fill_strip(a.take(strip), b, words_b, codes_b, floor, out[strip])
@@ -162,18 +169,29 @@ class AlignmentScorer(Scorer):
         words_a, codes_a = a.data.take(a.rows)
         table, rows, columns = self._table(a.data, codes_a, b.data, codes_b)
         longest = _longest(words_a, words_b)
+        weight_a, weight_b = (
+            np.bincount(owners(words.ptr), words.weights, len(words.ptr) - 1).clip(min=1e-12)
+            for words in (words_a, words_b)
+        )
 
         def fill(at: slice) -> None:
-            scratch, values = (
-                kernels.scratch_for(longest),
-                np.empty((at.stop - at.start, b.size, self.outputs)),
+            block, wanted = out[at], np.ones(out[at].shape, bool)
+            if self.ceiling and floor > 0:
+                reached = np.empty(block.shape)
+                kernels.best_sums(words_a, at.start, rows, words_b, columns, table, reached)
+                wanted = block + self.ceiling(reached, weight_a[at, None], weight_b) >= floor - 1e-6
+            cells = np.flatnonzero(wanted)
+            xs, ys = np.divmod(cells + at.start * b.size, b.size)
+            scratch, values = kernels.scratch_for(longest), np.empty((len(cells), self.outputs))
+            kernels.fill_from_table(
+                *self.formula, words_a, xs, rows, words_b, ys, columns, table, scratch, values
             )
-            kernels.fill_rows(
-                *self.formula, words_a, at.start, rows, words_b, columns, table, floor, scratch, values
-            )
-            out[at] = self.finish(values, a.take(at), b)
+            scores = block.ravel()[cells] + self.finish(values, a.take(xs), b.take(ys))
+            block[:] = np.nan
+            block.ravel()[cells] = scores
 
-        spread(fill, a.size, (1 << 24) // (len(codes_b) * int(np.diff(words_a.ptr).max()) + 64 * b.size))
+        mean = len(codes_a) // a.size + 1
+        spread(fill, a.size, min((1 << 26) // (len(codes_b) * mean + 1), (1 << 17) // (b.size + 1)))
 
     def matrix_above(self, a: Batch, b: Batch, floor: float) -> Array:
         return self.matrix(a, b, floor)

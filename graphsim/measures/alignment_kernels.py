@@ -283,41 +283,34 @@ def fill_pairs(
         start += m * n
 
 
-@helper
-def ceiling(kind: int, reached: float, m: int, n: int) -> float:
-    """No pair scores more than this if the best scores of B's n words sum to `reached`."""
-    if kind == OMIOTIS:
-        return (1 + reached / n) / 2
-    return min(reached, m) * (m + n) / (2.0 * m * n)
+@kernel
+def best_sums(a: Words, first: int, rows: Array, b: Words, columns: Array, table: Array, out: Array) -> None:
+    """For A's sentences from `first` on and each of B's, the weighted sum of the best scores of B's words."""
+    best = np.empty(table.shape[1])
+    for x in range(len(out)):
+        best[:] = 0.0
+        for word in rows[a.ptr[first + x] : a.ptr[first + x + 1]]:
+            scores = table[word]
+            for column in range(len(best)):
+                best[column] = scores[column] if scores[column] > best[column] else best[column]
+        for y in range(out.shape[1]):
+            total = 0.0
+            for at in range(np.uint64(b.ptr[y]), np.uint64(b.ptr[y + 1])):
+                total += best[np.uint64(columns[at])] * b.weights[at]
+            out[x, y] = total
 
 
 @kernel
-def fill_rows(
-    kind: int, constants: Array, a: Words, first: int, rows: Array, b: Words, columns: Array,
-    table: Array, floor: float, scratch: Scratch, out: Array,
+def fill_from_table(
+    kind: int, constants: Array, a: Words, xs: Array, rows: Array, b: Words, ys: Array, columns: Array,
+    table: Array, scratch: Scratch, out: Array,
 ) -> None:  # fmt: skip
-    """Score A's sentences from `first` on with all of B's. `table[rows[i], columns[j]]` scores two words.
-
-    A pair that provably scores less than `floor` may get NaN instead.
-    """
-    scores, best = table.ravel(), np.empty(table.shape[1])
-    bounded = floor > 0 and (kind == OMIOTIS or kind == STS)  # noqa: SIM109
-    for x in range(first, first + len(out)):
-        own = rows[a.ptr[x] : a.ptr[x + 1]]
-        at_a = own * table.shape[1]
-        if bounded:
-            best[:] = 0.0
-            for word in own:
-                for column in range(len(best)):
-                    best[column] = max(best[column], table[word, column])
-        for y in range(out.shape[1]):
-            if bounded and len(own) and b.ptr[y + 1] > b.ptr[y]:
-                reached = 0.0
-                for at in range(b.ptr[y], b.ptr[y + 1]):
-                    reached += best[columns[at]]
-                if ceiling(kind, reached, len(own), b.ptr[y + 1] - b.ptr[y]) < floor - 1e-9:
-                    out[x - first, y, 0] = np.nan
-                    continue
-            compare(kind, constants, a, x, b, y, scores, at_a, columns[b.ptr[y] : b.ptr[y + 1]], scratch)
-            for at in range(out.shape[2]):
-                out[x - first, y, at] = scratch.values[at]
+    """Score A's sentences `xs` with B's `ys`. `table[rows[i], columns[j]]` scores two words."""
+    scores, at_a = table.ravel(), np.empty(len(scratch.sim), np.int64)
+    for pair in range(len(out)):
+        x, y = xs[pair], ys[pair]
+        for i in range(a.ptr[x + 1] - a.ptr[x]):
+            at_a[i] = rows[a.ptr[x] + i] * table.shape[1]
+        compare(kind, constants, a, x, b, y, scores, at_a, columns[b.ptr[y] : b.ptr[y + 1]], scratch)
+        for at in range(out.shape[1]):
+            out[pair, at] = scratch.values[at]

@@ -56,6 +56,8 @@ class OmiotisScorer(AlignmentScorer):
         super().__init__(kernels.OMIOTIS, [], engine.scorer("sr", **self.word_measure[1]))
         self.reader = engine.reader
         self.usage = engine.usage(options["corpus"]) if options["corpus"] else None
+        if not self.usage:  # every word weighs 1
+            self.ceiling = lambda reached, m, n: (1 + reached / n) / 2
 
     def parse(self, texts: Sequence[str]) -> Parsed:
         terms, lines = self.reader.coded(texts)
@@ -115,6 +117,7 @@ class StsScorer(AlignmentScorer):
             kernels.STS, [options["order_weight"]], Blend(SpellingScorer(), socpmi, options["string_weight"])
         )
         self.reader = engine.reader
+        self.ceiling = lambda reached, m, n: np.minimum(reached, m) * (m + n) / (2 * m * n)
 
     def parse(self, texts: Sequence[str]) -> Parsed:
         terms, lines = self.reader.coded(texts, phrases=False)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphsim import sparse
-from graphsim.jit import CORES
+from graphsim.jit import CORES, kernel, spread
 from graphsim.linear import row_dots, unit_rows
 from graphsim.measures.alignment_kernels import OPPOSED
 from graphsim.measures.base import Batch, Scorer
@@ -31,11 +31,30 @@ class Vocabulary(NamedTuple):
     texts: Array  # for comparing spellings; a number has none
     real: Array  # whether it is a word of the graph or a function word, and so no misspelling
     vectors: Array
-    senses: Rows
-    kin: Rows  # the senses' weights, passed on to their ancestors and to all that they link to
-    main: Rows  # the senses that are likely
-    opposite: Rows  # the antonyms of those
+    asks: Rows  # one word's `asks` times another's `offers` is their kinship, or negative for antonyms
+    offers: Rows
     prominence: Array  # a factor of its weight, greater for specific words and for those seldom used
+
+
+def _side_by_side(*parts: Rows) -> Rows:
+    """Rows whose dot product is the sum of those of the parts."""
+    spaced = (part._replace(columns=part.columns * len(parts) + at) for at, part in enumerate(parts))
+    return Rows.plus(*spaced)
+
+
+@kernel
+def _combine(cosines: Array, spelling: Array, real_a: Array, real_b: Array, scores: Array) -> None:
+    """`scores` comes in as the kinships."""
+    for i in range(scores.shape[0]):
+        for j in range(scores.shape[1]):
+            kinship, score = scores[i, j], COSINE_SHARE * min(max(cosines[i, j], 0.0), 1.0)
+            if kinship > 0:
+                score += (1 - COSINE_SHARE) * min(kinship, 1.0) ** KIN_POWER
+            if spelling[i, j] > 0:
+                score = max(
+                    score, spelling[i, j] * (REAL_WORDS_SPELLING if real_a[i, j] and real_b[i, j] else 1)
+                )
+            scores[i, j] = OPPOSED if kinship < 0 else score
 
 
 class Matcher(Scorer):
@@ -52,14 +71,15 @@ class Matcher(Scorer):
         above = senses.passed_to(space.ancestors(senses.columns))
         ancestors = np.bincount(owners(above.ptr), above.values, len(texts)).clip(max=MOST_ANCESTORS)
         uses = np.bincount(owners(found.ptr), found.uses, len(texts))
+        kin = above.plus(senses.passed_to(space.linked(senses.columns, KIN_LINKS)))
+        opposite = main.passed_to(space.linked(main.columns, ("ANTONYM_OF",)))
+        veto = opposite._replace(values=opposite.values * (-1e9 if self.name == "similar" else 0))
         vocabulary = Vocabulary(
             np.array(spelled, object),
             (np.diff(found.ptr) > 0) | np.array([text in FUNCTION_WORDS for text in texts], bool),
             unit_rows(space.sums(self.name, weighted)),
-            senses,
-            above.plus(senses.passed_to(space.linked(senses.columns, KIN_LINKS))),
-            main,
-            main.passed_to(space.linked(main.columns, ("ANTONYM_OF",))),
+            _side_by_side(kin, senses, main),
+            _side_by_side(senses, kin, veto),
             np.exp(PER_ANCESTOR * ancestors) * (1 + uses) ** USES_POWER,
         )
         return Batch(vocabulary, np.arange(len(texts)))
@@ -68,11 +88,7 @@ class Matcher(Scorer):
         from rapidfuzz import distance, process
 
         product, compare = (sparse.dots, process.cpdist) if aligned else (sparse.products, process.cdist)
-        scores = np.multiply(cosines.clip(0, 1, out=cosines), COSINE_SHARE, dtype=np.float64)
-        kinship = product(a.data.kin, a.rows, b.data.senses, b.rows)
-        kinship += product(a.data.senses, a.rows, b.data.kin, b.rows)
-        at = np.nonzero(kinship)
-        scores[at] += (1 - COSINE_SHARE) * kinship[at].clip(max=1) ** KIN_POWER
+        scores = product(a.data.asks, a.rows, b.data.offers, b.rows)
         spelling = compare(
             a.data.texts[a.rows],
             b.data.texts[b.rows],
@@ -81,11 +97,15 @@ class Matcher(Scorer):
             workers=CORES,
         )
         spelling[a.data.texts[a.rows] == ""] = 0
-        at = np.nonzero(spelling)
-        real = a.data.real[a.rows[at[0]]] & b.data.real[b.rows[at[-1]]]
-        scores[at] = np.maximum(scores[at], spelling[at] * np.where(real, REAL_WORDS_SPELLING, 1))
-        if self.name == "similar":
-            scores[product(a.data.main, a.rows, b.data.opposite, b.rows) > 0] = OPPOSED
+        shape = a.size, 1 if aligned else b.size
+        real = a.data.real[a.rows, None], b.data.real[b.rows, None] if aligned else b.data.real[b.rows]
+        tables = (
+            cosines.reshape(shape),
+            spelling.reshape(shape),
+            *(np.broadcast_to(side, shape) for side in real),
+            scores.reshape(shape),
+        )
+        spread(lambda at: _combine(*(table[at] for table in tables)), a.size, (1 << 18) // (shape[1] + 1))
         return scores
 
     def pairs(self, a: Batch, b: Batch) -> Array:

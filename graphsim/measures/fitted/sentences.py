@@ -71,7 +71,7 @@ class SentenceModel(AlignmentScorer):
 
     def __init__(self, engine: Engine, space: Space, name: str, options: Options) -> None:
         super().__init__(kernels.COVERAGE, [], Matcher(space, name))
-        self.word_measure = name, {}
+        self.word_measure, self.ceiling = (name, {}), self._if_all_of_a_matched
         self.variant = model.variant("sentences", name, options["encoder"])
         self.reader, self.usage = engine.reader, engine.usage(options["corpus"] or GLOSSES)
         self.encoder = encoder.load(options["encoder"]) if options["encoder"] else None
@@ -159,22 +159,21 @@ class SentenceModel(AlignmentScorer):
             "trigrams": (sparse.dots if aligned else sparse.products)(x.trigrams, a.rows, y.trigrams, b.rows)
         }
 
-    def _aligned_features(self, values: Array, negated_a: Array, negated_b: Array) -> Features:
+    def _aligned_features(self, values: Array, a: Batch, b: Batch) -> Features:
         """A negation or an antonym counts against a pair as far as the rest matches; the two cancel.
 
         A negation also needs the word that it denies to be matched.
         """
-        found = dict(zip(kernels.COVERAGE_FEATURES, np.moveaxis(values, -1, 0), strict=True))
-        flipped, opposed, otherwise = negated_a != negated_b, found.pop("opposed") > 0, found.pop("otherwise")
-        denied = found.pop("denied")
+        found = dict(zip(kernels.COVERAGE_FEATURES, values.T, strict=True))
+        flipped = a.data.whole.negated[a.rows] != b.data.whole.negated[b.rows]
+        opposed, otherwise, denied = found.pop("opposed") > 0, found.pop("otherwise"), found.pop("denied")
         return found | {
             "negation": otherwise * denied * (flipped & ~opposed),
             "antonym": otherwise * (opposed & ~flipped),
         }
 
     def features(self, a: Batch, b: Batch) -> Features:
-        negated = a.data.whole.negated[a.rows], b.data.whole.negated[b.rows]
-        return self._aligned_features(self.values(a, b), *negated) | self._whole_features(a, b, aligned=True)
+        return self._aligned_features(self.values(a, b), a, b) | self._whole_features(a, b, aligned=True)
 
     def _settled(self, total: Array, a: Batch, b: Batch) -> Array:
         """The same words score 1, and an empty text has no score. The rows may be shaped to broadcast."""
@@ -187,13 +186,7 @@ class SentenceModel(AlignmentScorer):
     def pairs(self, a: Batch, b: Batch) -> Array:
         return self._settled(self.model.total(self.features(a, b), self.model.bias), a, b)
 
-    def finish(self, values: Array, a: Batch, b: Batch) -> Array:
-        return self.model.total(
-            self._aligned_features(values, a.data.whole.negated[a.rows, None], b.data.whole.negated[b.rows]),
-            0.0,
-        )
-
-    def _whole_totals(self, a: Batch, b: Batch) -> Array:
+    def start(self, a: Batch, b: Batch) -> Array:
         out = np.empty((a.size, b.size))
         for part in slices(a.size, max(256, (1 << 22) // (b.size + 1))):
             out[part] = self.model.total(
@@ -201,22 +194,14 @@ class SentenceModel(AlignmentScorer):
             )
         return out
 
+    def finish(self, values: Array, a: Batch, b: Batch) -> Array:
+        return self.model.total(self._aligned_features(values, a, b), 0.0)
+
+    def _if_all_of_a_matched(self, reached: Array, weight_a: Array, weight_b: Array) -> Array:
+        """No term runs against its sign, and those left out here can only lower a score."""
+        matched = reached + weight_a
+        best = {"coverage": matched / (weight_a + weight_b), "matched": matched / 2}
+        return self.model.total(best | {"unmatched": weight_b - reached}, self.model.most("contained"))
+
     def matrix(self, a: Batch, b: Batch, floor: float = 0.0) -> Array:
-        """A pair is skipped if, as wholes, it falls short of `floor` even with every word matched."""
-        total, rows = self._whole_totals(a, b), Batch(a.data, a.rows[:, None])
-        headroom = sum(
-            self.model.most(name)
-            for name in self.model.terms
-            if name not in (*a.data.whole.dense, "trigrams")
-        )
-        if floor > 0:
-            i, j = np.nonzero(
-                (total >= floor - headroom - 1e-6)
-                | (a.data.whole.keys[rows.rows] == b.data.whole.keys[b.rows])
-            )
-            if len(i) < total.size / 30:
-                total[:] = np.nan
-                total[i, j] = self.pairs(a.take(i), b.take(j))
-                return total
-        total += super().matrix(a, b)
-        return self._settled(total, rows, b)
+        return self._settled(super().matrix(a, b, floor), Batch(a.data, a.rows[:, None]), b)
