@@ -8,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -24,20 +25,29 @@ def suffix(path: PathLike) -> str:
 
 def lines(path: PathLike, encoding: str = ENCODING) -> Iterator[str]:
     """The lines of a text file, a gzip file or standard input (`-`), line ends included."""
+    return chain.from_iterable(_batches_of_lines(path, encoding))
+
+
+def _batches_of_lines(path: PathLike, encoding: str) -> Iterator[list[str]]:
     opener = gzip.open if str(path).lower().endswith(".gz") else open
-    number = 0
+    done, batch = 0, list[str]()
     try:
         with io.TextIOWrapper(
             sys.stdin.buffer if str(path) == "-" else opener(path, "rb"), encoding, newline=""
         ) as file:
-            for number, line in enumerate(file, 1):
-                if "\0" in line:
+            while True:
+                batch.extend(islice(file, 64))  # on an error, it keeps the lines before it
+                if not batch:
+                    return
+                if "\0" in "".join(batch):
+                    number = next(at for at, line in enumerate(batch, done + 1) if "\0" in line)
                     raise UnicodeError(f"line {number} holds NUL bytes, as UTF-16 and binary files do")
-                yield line
+                yield batch
+                done, batch = done + len(batch), []
     except UnicodeError as error:
         where = ""
         if isinstance(error, UnicodeDecodeError):
-            where = f", line {number + 1 + error.object[: error.start].count(10)},"
+            where = f", line {done + len(batch) + 1 + error.object[: error.start].count(10)},"
         raise InputError(
             f"{path}{where} is not {encoding.removesuffix('-sig').upper()} text ({error}). "
             "Save it as UTF-8, or name its encoding, as in --encoding utf-16 or --encoding cp1252."

@@ -43,7 +43,7 @@ def _joined(group: Iterable[str], path: PathLike) -> str:
 
 def _file(path: PathLike, column: str | None, split: str, encoding: str) -> Iterator[str]:
     if column or suffix(path) in TABLE_SUFFIXES or (str(path) == "-" and split == "line"):
-        for _, (document,) in Table(path, [TEXT], [column] if column else (), encoding=encoding).rows(500):
+        for _, (document,) in Table(path, [TEXT], [column] if column else (), encoding=encoding).rows():
             yield document
     elif split == "line":
         yield from lines(path, encoding)

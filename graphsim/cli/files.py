@@ -15,7 +15,6 @@ from graphsim.cluster import workers
 from graphsim.errors import InputError, TextError
 from graphsim.evaluation import Agreement, agreement, read_rated
 from graphsim.jit import slices
-from graphsim.measures import registry
 from graphsim.progress import say, track
 from graphsim.ragged import Array
 from graphsim.tables.reading import FIRST, SECOND, TEXT, Chunk, Table
@@ -73,25 +72,20 @@ def score(pairs_file: str, measures: tuple[str, ...], scheduler: str | None, **g
     )
     graph = common.graph(given)
     options = common.options_for(measures or [None], given)
-    for (
-        name,
-        own,
-    ) in options.items():  # any index is built, and any error raised, before the first row is written
+    # Any index is built, and any error raised, before the first row is written.
+    for name, own in options.items():
         graph.pairs([], [], name, **own)
     tally, waiting = Tally(graph, pairs_file, options), deque[Chunk]()
 
     def jobs() -> Iterator[tuple[Any, ...]]:
-        for chunk in table.chunks(
-            1 << 17 if all(registry.find(name).compares == "words" for name in options) else 1 << 15
-        ):
+        for chunk in table.chunks():
             waiting.append(chunk)
             yield graph, *chunk.texts, options
 
     def scored() -> Iterator[list[Any]]:
         with workers(scheduler) as pool:
-            found = (
-                pool.map(_score_chunk, jobs()) if scheduler else starmap(_score_chunk, jobs())
-            )  # it uses all cores itself
+            # Without a cluster there is no need for workers: scoring uses all cores itself.
+            found = (pool.map if scheduler else starmap)(_score_chunk, jobs())
             for results in track(found, "Scoring"):
                 tally.add(chunk := waiting.popleft(), results)
                 yield [*chunk.columns, *(scores for scores, _ in results)]

@@ -5,19 +5,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from graphsim.errors import InputError, some
 from graphsim.files import ENCODING, suffix
+from graphsim.memory import many_records
 from graphsim.progress import say
 from graphsim.settings import PathLike
 from graphsim.tables.records import SAMPLE, Record, records
 
 TITLE_LINES = 20
+CHUNK_CHARACTERS, CHUNK_ROWS = 1 << 23, 1 << 18
+PIECE_ROWS = 512  # few enough to stay in the processor's cache while they are turned into columns
 _TEXT = "word|term|text|sentence|sent|phrase|question|string|name|product|item|concept|lemma|title|w|s"
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]+)?", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?:pair|row|product|item)?(?:id|no|nr|number|index|key|sku|code)|(?:unnamed0)?")
-_GUARDED = re.compile(r"'(?=[=+@-])")  # as graphsim and others write text that a spreadsheet would run
+_GUARDED = re.compile(r"'[=+@-]")  # as graphsim and others write text that a spreadsheet would run
 
 
 class Role(NamedTuple):
@@ -79,10 +83,23 @@ def _named(record: Record, role: Role) -> int | None:
 
 
 class Chunk(NamedTuple):
-    lines: Sequence[int]
+    lines: list[int]
     columns: list[list[Any]]  # every column of the file
     texts: list[list[str]]  # those that were asked for
     problems: dict[int, str]  # by position in the chunk; these rows' texts are empty
+
+
+def _joined(pieces: list[Chunk]) -> Chunk:
+    whole = Chunk([], [[] for _ in pieces[0].columns], [[] for _ in pieces[0].texts], {})
+    for piece in pieces:
+        whole.problems.update({len(whole.lines) + at: why for at, why in piece.problems.items()})
+        for mine, more in zip(
+            (whole.lines, *whole.columns, *whole.texts),
+            (piece.lines, *piece.columns, *piece.texts),
+            strict=True,
+        ):
+            mine += more
+    return whole
 
 
 class Table:
@@ -127,6 +144,8 @@ class Table:
         names += [""] * (self.width - len(names))
         self.chosen = self._choose(names, body, columns)
         self.names = names if self.has_header else self._made_up_names(roles)
+        characters = sum(len(text(cell)) + 1 for record in sample for cell in record)
+        self._chunk_rows = min(CHUNK_ROWS, CHUNK_CHARACTERS * len(sample) // characters + 1)
         self._records = chain(sample[self._skipped :], rest)
 
     def _made_up_names(self, roles: Sequence[Role]) -> list[str]:
@@ -204,27 +223,38 @@ class Table:
                 )
         return chosen
 
-    def chunks(self, size: int = 1 << 16) -> Iterator[Chunk]:
-        """The rows that are not empty, a few at a time, with text cells stripped of outer spaces."""
+    def _pieces(self) -> Iterator[Chunk]:
         line = self._skipped + 1
-        while rows := list(islice(self._records, size)):
-            lines: Sequence[int] = range(line, line + len(rows))
+        while rows := list(islice(self._records, min(PIECE_ROWS, self._chunk_rows))):
+            yield self._chunk(rows, range(line, line + len(rows)))
             line += len(rows)
-            long = self._square(rows, lines) if set(map(len, rows)) != {self.width} else {}
-            columns = [_stripped(column) for column in zip(*rows, strict=True)]
-            if all("" in column for column in columns):
-                kept = [at for at, first in enumerate(columns[0]) if first != "" or _filled(rows[at])]
-                lines, columns = (
-                    [lines[at] for at in kept],
-                    [[column[at] for at in kept] for column in columns],
-                )
-            texts = [[""] * len(lines) if at is None else _texts(columns[at]) for at in self.chosen]
-            problems = {at: long[number] for at, number in enumerate(lines) if number in long} if long else {}
-            for at in problems:
-                for column in texts:
-                    column[at] = ""
-            if lines:
-                yield Chunk(lines, columns, texts, problems)
+
+    def chunks(self) -> Iterator[Chunk]:
+        """The rows that are not empty, many at a time, with text cells stripped of outer spaces."""
+        pieces = self._pieces()
+        while True:
+            with many_records():
+                taken = list(islice(pieces, max(1, self._chunk_rows // PIECE_ROWS)))
+            if not taken:
+                return
+            if (chunk := _joined(taken)).lines:
+                yield chunk
+
+    def _chunk(self, rows: list[Record], lines: Sequence[int]) -> Chunk:
+        long = self._square(rows, lines) if set(map(len, rows)) != {self.width} else {}
+        columns, textual = map(list, zip(*(_column(rows, at) for at in range(self.width)), strict=True))
+        if all("" in column for column in columns):
+            kept = [at for at, first in enumerate(columns[0]) if first != "" or _filled(rows[at])]
+            lines, columns = [lines[at] for at in kept], [[column[at] for at in kept] for column in columns]
+        texts = [
+            [""] * len(lines) if at is None else list(columns[at] if textual[at] else map(text, columns[at]))
+            for at in self.chosen
+        ]
+        problems = {at: long[number] for at, number in enumerate(lines) if number in long} if long else {}
+        for at in problems:
+            for column in texts:
+                column[at] = ""
+        return Chunk(list(lines), columns, texts, problems)
 
     def _square(self, rows: list[Record], lines: Sequence[int]) -> dict[int, str]:
         """Pad short rows. A long row's surplus joins its last cell, and it is a problem."""
@@ -240,23 +270,21 @@ class Table:
             row += [""] * (self.width - len(row))
         return long
 
-    def rows(self, size: int = 1 << 16) -> Iterator[tuple[int, tuple[str, ...]]]:
+    def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row's line and texts, for callers that cannot go on past a bad row."""
-        for chunk in self.chunks(size):
+        for chunk in self._pieces():
             for at, problem in chunk.problems.items():
                 raise InputError(f"{self.path}, line {chunk.lines[at]}: {problem}.")
             yield from zip(chunk.lines, zip(*chunk.texts, strict=True), strict=True)
 
 
-def _stripped(column: Sequence[Any]) -> list[Any]:
+def _column(rows: list[Record], at: int) -> tuple[list[Any], bool]:
+    """A column's cells, with text stripped, and whether they are all text."""
     try:
-        cells = list(map(str.strip, column))
+        cells = list(map(str.strip, map(itemgetter(at), rows)))
     except TypeError:
-        return [cell.strip() if isinstance(cell, str) else "" if cell is None else cell for cell in column]
-    if _GUARDED.search("".join(cells)):
-        return [cell[1:] if _GUARDED.match(cell) else cell for cell in cells]
-    return cells
-
-
-def _texts(column: list[Any]) -> list[str]:
-    return column.copy() if set(map(type, column)) == {str} else list(map(text, column))
+        mixed = (row[at] for row in rows)
+        return [c.strip() if isinstance(c, str) else "" if c is None else c for c in mixed], False
+    if _GUARDED.search("\0".join(cells)):
+        cells = [cell[1:] if _GUARDED.match(cell) else cell for cell in cells]
+    return cells, True

@@ -6,7 +6,8 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import chain, islice, repeat
 from typing import Any
 
 from graphsim.errors import InputError
@@ -17,6 +18,7 @@ Record = list[Any]
 SAMPLE = 200
 SEPARATORS = "\t;|,"  # a later one is likelier to be part of the text
 LONGEST_CELL = 1 << 28
+MOST_CELL_LINES = 100  # of a quoted cell in a tab-separated file
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -38,40 +40,38 @@ def _delimited(text: Iterable[str], separator: str, path: PathLike) -> Iterator[
         ) from error
 
 
+def _quoted(ahead: list[str], width: int) -> tuple[Record, int]:
+    """The first of some tab-separated lines as cells, and how many lines those take.
+
+    Spreadsheets quote cells in such files and most data sets do not: take the reading that fits.
+    """
+    cells = ahead[0].rstrip("\r\n").split("\t")
+    reader: Any = _strictly(ahead if len(cells) < width or ahead[0].count('"') % 2 else ahead[:1], "\t")
+    with suppress(csv.Error):
+        quoted = next(reader)
+        if len(quoted) == width and not any(
+            other.count("\t") + 1 >= width == len(cells) for other in ahead[1 : reader.line_num]
+        ):
+            return quoted, reader.line_num
+    return cells, 1
+
+
 def _tabbed(text: Iterator[str], width: int) -> Iterator[Record]:
-    """Spreadsheets quote cells in such files and most data sets do not: take the reading that fits."""
-    while line := next(text, ""):
-        cells = line.rstrip("\r\n").split("\t")
-        if '"' in line:
-            following = list(islice(text, 100)) if len(cells) < width or line.count('"') % 2 else []
-            reader: Any = _strictly([line, *following], "\t")
-            try:
-                quoted = next(reader)
-                joined = following[: reader.line_num - 1]
-                if len(quoted) == width and not any(
-                    other.count("\t") + 1 >= width == len(cells) for other in joined
-                ):
-                    cells, following = quoted, following[len(joined) :]
-            except csv.Error:
-                pass
-            if following:
-                yield cells
-                text = _Pushed(following, text)
-                continue
-        yield cells
-
-
-class _Pushed(Iterator[str]):
-    """Lines that were read ahead, and then the rest."""
-
-    def __init__(self, ahead: list[str], rest: Iterator[str]) -> None:
-        self.ahead: list[str] = ahead[::-1]
-        self.rest: Iterator[str] = rest
-        if isinstance(rest, _Pushed):
-            self.ahead, self.rest = rest.ahead + self.ahead, rest.rest
-
-    def __next__(self) -> str:
-        return self.ahead.pop() if self.ahead else next(self.rest)
+    ahead: list[str] = []
+    while ahead := ahead + list(islice(text, SAMPLE)):
+        plain = list(map(str.split, ahead, repeat("\t")))
+        if '"' not in "".join(ahead):
+            ahead = []
+            yield from plain
+            continue
+        at, end = 0, len(ahead) - MOST_CELL_LINES * (len(ahead) >= SAMPLE)
+        while at < end:
+            cells, used = (
+                _quoted(ahead[at : at + MOST_CELL_LINES], width) if '"' in ahead[at] else (plain[at], 1)
+            )
+            yield cells
+            at += used
+        ahead = ahead[at:]
 
 
 def _shape(sample: list[str], separator: str) -> tuple[float, int]:

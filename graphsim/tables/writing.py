@@ -18,7 +18,7 @@ from graphsim.tables.reading import number, text
 FORMATS = ("table", "csv", "tsv", "json", "jsonl", "xlsx")
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 Columns = Sequence[Any]  # lists of cells, or arrays of scores in which NaN is an empty cell
-_FORMULA_START = re.compile(r"\0[=+@-]")
+_FORMULA_STARTS = tuple("=+@-")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -41,25 +41,24 @@ def _numbers(column: Any) -> list[str]:
     ].tolist()
 
 
-def _spreadsheet_text(column: Any) -> list[str]:
+def _spreadsheet_text(column: Any, separator: str) -> list[str]:
     """Cells for CSV. Text that a spreadsheet would run as a formula gets the customary `'` in front."""
-    cells = column if set(map(type, column)) == {str} else [text(cell) for cell in _values(column)]
-    if _FORMULA_START.search("\0" + "\0".join(cells)):
-        return [f"'{cell}" if cell[:1] in tuple("=+@-") and number(cell) is None else cell for cell in cells]
+    try:
+        cells, joined = column, "\0" + "\0".join(column)
+    except TypeError:
+        return _spreadsheet_text([text(cell) for cell in _values(column)], separator)
+    if any(start in joined and f"\0{start}" in joined for start in _FORMULA_STARTS):
+        cells = [f"'{c}" if c.startswith(_FORMULA_STARTS) and number(c) is None else c for c in cells]
+    if any(character in joined for character in f'"\r\n{separator}'):
+        special = re.compile(f'["\r\n{separator}]').search
+        cells = ['"{}"'.format(cell.replace('"', '""')) if special(cell) else cell for cell in cells]
     return cells
 
 
 def _delimited(names: Sequence[str], chunks: Iterable[Columns], separator: str) -> Iterator[str]:
-    special = re.compile(f'["\r\n{separator}]').search
-
-    def quoted(cells: list[str]) -> list[str]:
-        if not special("".join(cells)):
-            return cells
-        return ['"{}"'.format(cell.replace('"', '""')) if special(cell) else cell for cell in cells]
-
     def rendered(columns: Columns) -> str:
         cells = [
-            _numbers(column) if isinstance(column, np.ndarray) else quoted(_spreadsheet_text(column))
+            _numbers(column) if isinstance(column, np.ndarray) else _spreadsheet_text(column, separator)
             for column in columns
         ]
         return "\n".join([*map(separator.join, zip(*cells, strict=True)), ""])
