@@ -21,11 +21,13 @@ MOMENT = 0.3
 
 
 def _grown(time_for: Callable[[int], float], size: int, largest: int) -> tuple[int, float]:
-    """Grow a job until it takes a moment. Gives its size and time."""
+    """Grow a job until it takes a moment twice running. Gives its size and time."""
     time_for(size)
-    while (took := time_for(size)) < MOMENT and size < largest:
+    while True:
+        took = time_for(size)
+        if size == largest or (took >= MOMENT and (took := min(took, time_for(size))) >= MOMENT):
+            return size, took
         size = min(largest, size * 4)
-    return size, took
 
 
 def _pairs(b: Bench, graph: graphsim.Graph, name: str, pool: str, **options: object) -> float:

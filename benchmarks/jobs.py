@@ -232,6 +232,10 @@ def loading(b: Bench) -> None:
 def neo4j(b: Bench) -> None:
     with graphsim.connect(home=b.home) as g:
         b.rates(
+            "on Neo4j: `pairs`, `path`, while Java compiles",
+            {"path": b.pairs_rate(g, "path", "nouns", 100_000, 1)},
+        )
+        b.rates(
             "on Neo4j, is-a measures: `pairs`, 20,000 noun senses",
             {m: b.pairs_rate(g, m, "nouns", 20_000, 3) for m in EIGHT},
             5,

@@ -31,28 +31,25 @@ class RemoteUsage(Usage, Search):
         query = f"MATCH (w:Word){_IN_CORPUS} WHERE r.rank < $most RETURN w.text AS row ORDER BY r.rank"
         return self.client.read_rows(query, part=self.part, most=most or self.about.types)
 
+    def _figures(self, figure: str, words: Sequence[str]) -> Array:
+        query = f"{_EACH_WORD} RETURN [text, {figure}] AS row"
+        found = dict(self.client.read_rows(query, part=self.part, words=list(set(words))))
+        return np.array([found.get(word, 0) for word in words], np.int64)
+
     def frequencies(self, words: Sequence[str]) -> tuple[Array, Array]:
-        rows = self.client.read_rows(
-            f"{_EACH_WORD} RETURN [text, r.count, size(r.documents)] AS row",
-            part=self.part,
-            words=list(set(words)),
-        )
-        found = {text: counts for text, *counts in rows}
-        counts = np.array([found.get(word, (0, 0)) for word in words], np.int64).reshape(-1, 2)
-        return counts[:, 0], counts[:, 1]
+        return self._figures("r.count", words), self._figures("size(r.documents)", words)
 
     def company(self, terms: Sequence[str], window: int) -> Company:
         rows = self.client.read_rows(_COMPANY, words=list(set(terms)), corpus=self.about.name, window=window)
         words = sorted({other for _, other, _, _ in rows})
-        numbers = {word: at for at, word in enumerate(words)}
-        each = [
-            sorted((numbers[other], *counts) for text, other, *counts in rows if text == term)
-            for term in terms
-        ]
+        numbers, kept = {word: at for at, word in enumerate(words)}, defaultdict(list)
+        for text, other, *counts in rows:
+            kept[text].append((numbers[other], *counts))
+        each = [sorted(kept[term]) for term in terms]
         others, count, after = (
             np.array([row for found in each for row in found], np.int32).reshape(-1, 3).T.copy()
         )
-        own, frequency = self.frequencies(terms)[0], self.frequencies(words)[0]
+        own, frequency = self._figures("r.count", terms), self._figures("r.count", words)
         return Company(
             offsets([len(found) for found in each]),
             others,

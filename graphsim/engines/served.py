@@ -52,6 +52,7 @@ class Served(Engine):
                 raise ServerError("The graph in Neo4j was loaded again during this call. Repeat the call.")
             return rows[0][0]
 
+        step = min(step, max(step // 8, -(-len(pairs) // QUERIES_AT_ONCE)))  # a small job uses all cores too
         return [
             answer
             for found in spread(ask, len(pairs), step, "Asking Neo4j", QUERIES_AT_ONCE)

@@ -9,6 +9,7 @@ from graphsim.corpus.usage import Usage
 from graphsim.measures import alignment_kernels as kernels
 from graphsim.measures.alignment import AlignmentScorer, Parsed, Word
 from graphsim.measures.base import Batch, Options, Scorer
+from graphsim.measures.company import CompanyScorer
 from graphsim.measures.engine import Engine
 from graphsim.measures.spelling import SpellingScorer
 from graphsim.ragged import Array, Ragged, encode, offsets, owners
@@ -112,7 +113,8 @@ class Blend(Scorer):
 class StsScorer(AlignmentScorer):
     def __init__(self, engine: Engine, name: str, options: Options) -> None:
         self.word_measure = "socpmi", {name: options[name] for name in ("corpus", "delta", "gamma", "scale")}
-        socpmi = engine.scorer("socpmi", **self.word_measure[1])
+        # Each word meets many others, so on Neo4j it pays to fetch its company once and score here.
+        socpmi = CompanyScorer(engine, *self.word_measure)
         super().__init__(
             kernels.STS, [options["order_weight"]], Blend(SpellingScorer(), socpmi, options["string_weight"])
         )

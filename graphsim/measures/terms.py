@@ -1,6 +1,7 @@
 """What the corpus measures share: their texts are corpus terms, and their words the corpus's."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -51,13 +52,15 @@ class TermScorer(Scorer):
         distinct, rows = encode(texts)
         return Batch([as_term(text) for text in distinct], rows)
 
+    @cached_property
+    def _candidates(self) -> tuple[list[str], Batch]:
+        commonest = self.engine.usage(self.options["corpus"]).vocabulary(self.candidates)
+        words = [word for word in commonest if word not in FUNCTION_WORDS]
+        return words, self.prepare(words)
+
     def ranked(self, text: str, count: int, senses: bool) -> Ranking:
         if self.options.get("search"):
             raise InputError("With search=, nearest needs among=: a wiki cannot be asked about every word.")
-        words = [
-            word
-            for word in self.engine.usage(self.options["corpus"]).vocabulary(self.candidates)
-            if word not in FUNCTION_WORDS
-        ]
-        scores = self.table([text], words)[0]
+        words, prepared = self._candidates
+        scores = self.matrix(self.prepare([text]), prepared)[0]
         return [(words[at], scores[at].item()) for at in top(np.nan_to_num(scores, nan=-np.inf), count)]
