@@ -149,6 +149,16 @@ def test_quotes_in_tab_separated_files(call):
     ]
 
 
+def test_long_files_keep_their_rows_and_line_numbers(call, tmp_path):
+    block = 'duck\t"two\nlines"\n' + "duck\trobin\n" * 5
+    found = rows(call("score", "-", "-m", "path", "--format", "json", input="a\tb\n" + block * 300))
+    assert [row["b"] for row in found] == ["two\nlines", *["robin"] * 5] * 300
+    plain = "a\tb\n" + "duck\trobin\n" * 1500
+    assert "line 1502: it has 3 cells" in call("score", "-", "-m", "path", input=plain + "a\tb\tc\n").stderr
+    (tmp_path / "in.tsv").write_bytes(plain.encode() + b"caf\xe9\tduck\n")
+    assert "line 1502," in call("score", "in.tsv", "-m", "path", ok=False).stderr
+
+
 def test_formulas_stay_text_in_spreadsheets(call, tmp_path):
     (tmp_path / "in.csv").write_text("a,b,n\n=1+1,@cmd,-2.5\n")
     call("score", "in.csv", "-m", "path", "-o", "out.xlsx")
