@@ -55,7 +55,8 @@ def test_unknown_words_back_off_to_their_parts(either):
         < either.similarity("unfollow", "follow", "related")
     )
     assert "read as dog + walker" in either.explain("dogwalker", "puppy").reason
-    assert either.similarity("qqqq", "dog") is None
+    assert "read as upholster" in either.explain("preupholster", "sofa").reason
+    assert either.similarity("qqqq", "dog") is None is either.similarity("covid", "Ovid")
 
 
 @pytest.mark.parametrize(

@@ -168,6 +168,7 @@ def test_real_text(g):
         ("it", False),
         ("glorped", False),
     ]
+    assert g.similarity("The cat sleeps", "cats sleep", "omiotis") == 1  # WordNet also has a `cat sleep`
     assert g.similarity("he", "helium", "omiotis") == 0 == g.similarity("was", "Washington", "stasis")
 
 

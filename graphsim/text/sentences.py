@@ -38,6 +38,8 @@ class Term(NamedTuple):
     key: int  # stands for the text in kernels
     lemma_key: int
     forms: tuple[str, ...]  # the text, and every base form that it may have
+    pos: str  # the part of speech that it is most used as; empty if it is unknown
+    uses: int
 
 
 def key(text: str) -> int:
@@ -96,22 +98,26 @@ class Reader:
         )
         for text in new:
             uses: dict[str, int] = {}
+            pos, most = "", -1
             for reading in readings.get(text, ()):
                 uses[reading.word] = uses.get(reading.word, 0) + reading.uses
+                if reading.uses > most:
+                    pos, most = reading.pos, reading.uses
             lemma = max(uses, key=uses.__getitem__, default=text)
             forms = (text, *(word for word in uses if word != text))
             terms[text] = Term(
-                text, lemma, text if uses else "", text in FUNCTION_WORDS, key(text), key(lemma), forms
-            )
+                text, lemma, text if uses else "", text in FUNCTION_WORDS, key(text), key(lemma), forms,
+                pos, sum(uses.values()),
+            )  # fmt: skip
 
-    def _joined(self, line: list[str], terms: dict[str, Term]) -> list[str]:
+    def _joined(self, line: list[str], terms: dict[str, Term], refused: set[str]) -> list[str]:
         """The longest phrase at each place, from the left. Its last word may be inflected."""
         found, root, at = [], self._phrases, 0
         while at < len(line):
             text, end, step, node = line[at], at + 1, at + 1, root.get(line[at])
             while node and step < len(line):
                 for form in terms[line[step]].forms:
-                    if "" in node.get(form, ()):
+                    if "" in node.get(form, ()) and node[form][""] not in refused:
                         text, end = node[form][""], step + 1
                         break
                 node, step = node.get(line[step]), step + 1
@@ -119,14 +125,33 @@ class Reader:
             at = end
         return found
 
+    def _with_phrases(self, lines: list[list[str]], terms: dict[str, Term]) -> list[list[str]]:
+        """A noun that was never seen in use and ends in a usual verb is chance, as in `the cat sleeps`."""
+        checked, refused = set(chain.from_iterable(lines)), set[str]()
+        self._learn(checked, terms)
+        joined = [self._joined(line, terms, refused) for line in lines]
+        while new := set(chain.from_iterable(joined)) - checked:
+            lasts = {phrase: loose(phrase).rpartition(" ")[2] for phrase in new}
+            self._learn({*new, *lasts.values()}, terms)
+            checked |= new
+            refused |= {
+                phrase
+                for phrase, last in lasts.items()
+                if (terms[phrase].pos, terms[phrase].uses, terms[last].pos) == ("n", 0, "v")
+            }
+            joined = [
+                done if refused.isdisjoint(done) else self._joined(line, terms, refused)
+                for line, done in zip(lines, joined, strict=True)
+            ]
+        return joined
+
     def coded(self, texts: Sequence[str], phrases: bool = True) -> tuple[list[Term], Ragged]:
         """The distinct terms of some texts, and each text as positions among them."""
         if len(self._terms) > REMEMBERED_TERMS:
             self._terms = {}
         terms, lines = self._terms, [words(text) for text in texts]
         if phrases:
-            self._learn(set(chain.from_iterable(lines)), terms)
-            lines = [self._joined(line, terms) for line in lines]
+            lines = self._with_phrases(lines, terms)
         different, codes = encode(list(chain.from_iterable(lines)))
         self._learn(different, terms)
         return [terms[word] for word in different], Ragged(offsets([len(line) for line in lines]), codes)

@@ -8,7 +8,7 @@ import numpy as np
 from graphsim.ragged import offsets, owners
 from graphsim.sparse import Rows
 from graphsim.store.terms import Bags
-from graphsim.text.english import FUNCTION_WORDS
+from graphsim.text.english import FUNCTION_WORDS, PREFIXES
 from graphsim.text.spelling import normal
 
 POWER, INFLECTED = 0.6, 0.3  # queries/related.cypher and similar.cypher repeat these
@@ -41,7 +41,11 @@ def _guesses(word: str) -> list[tuple[int, list[str]]]:
         range(SHORTEST_PART - 1, len(word) - SHORTEST_PART + 1), key=lambda cut: abs(2 * cut - len(word))
     )
     sizes = range(len(word) - 1, max(SHORTEST_PART, (len(word) + 1) // 2) - 1, -1)
-    stems = [(1, [stem]) for size in sizes for stem in (word[:size], word[:size] + "e", word[-size:])]
+    stems = [
+        (1, [stem])
+        for size in sizes
+        for stem in (word[:size], word[:size] + "e", *[word[-size:]] * (word[:-size] in PREFIXES))
+    ]
     return [*negated, *((1, [word[:cut], word[cut:]]) for cut in cuts), *stems]
 
 
