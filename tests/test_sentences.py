@@ -197,9 +197,12 @@ def test_a_score_does_not_depend_on_its_batch(g, texts, measure, monkeypatch):
     assert_allclose(np.diag(g.matrix(texts[1::2], texts[::2], measure))[:30], alone, atol=1e-5)
 
 
-@pytest.mark.parametrize("threshold", [0.45, 0.8])
+@pytest.mark.parametrize(("threshold", "large"), [(0.45, False), (0.8, False), (0.45, True), (0.8, True)])
 @pytest.mark.parametrize("measure", MEASURES)
-def test_duplicates_loses_no_pair(g, texts, measure, threshold):
+def test_duplicates_loses_no_pair(g, texts, measure, threshold, large, monkeypatch):
+    if large:
+        for name, value in {"LARGE_VOCABULARY": 0, "FEW": 1, "TABLE_CELLS": 100_000}.items():
+            monkeypatch.setattr(alignment, name, value)
     table = g.matrix(texts, measure=measure)
     found = {(i, j): score for i, j, score in g.duplicates(texts, threshold, measure)}
     expected = {(i, j) for i, j in np.argwhere(table >= threshold - 1e-9).tolist() if i < j}

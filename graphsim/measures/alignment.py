@@ -7,16 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphsim.jit import spread
+from graphsim.jit import slices, spread
 from graphsim.measures import alignment_kernels as kernels
 from graphsim.measures.alignment_kernels import Words
 from graphsim.measures.base import Batch, Scorer
 from graphsim.progress import track
 from graphsim.ragged import Array, Ragged, distinct, encode, owners, select
+from graphsim.sparse import Rows
 from graphsim.text.sentences import check_lengths
 
 WORD_PAIRS_A_STEP = 1 << 21
 TABLE_CELLS = 1 << 25
+CELLS_A_STEP = 1 << 17
+SLACK = 1e-6  # for rounding in a ceiling
+LARGE_VOCABULARY = 25_000
+FEW = 0.003  # up to this share of a block's pairs, scoring them one by one beats a table
 # The most that matching can give a pair, from `kernels.best_sums` and the weights of A and of B.
 Ceiling = Callable[[Array, Array, Array], Array]
 
@@ -42,6 +47,7 @@ class Sentences(NamedTuple):
     keys: Array  # of the vocabulary
     scored: Array  # whether the word measure sees it
     prepared: Batch  # the vocabulary, ready for the word measure
+    strong: dict[float, Rows]  # for a least score, the couples of the vocabulary that are above it
     whole: Any = None  # what a measure keeps for each whole sentence
 
     def take(self, rows: Array) -> tuple[Words, Array]:
@@ -58,6 +64,17 @@ class Match(NamedTuple):
 
 def _longest(a: Words, b: Words) -> int:
     return int(max(np.diff(a.ptr).max(initial=0), np.diff(b.ptr).max(initial=0)))
+
+
+def _only(block: Array, cells: Array, more: Array) -> None:
+    """Add to some cells, and leave the others without a score."""
+    scores = block.ravel()[cells] + more
+    block[:] = np.nan
+    block.ravel()[cells] = scores
+
+
+def _weights(words: Words) -> Array:
+    return np.bincount(owners(words.ptr), words.weights, len(words.ptr) - 1).clip(min=1e-12)
 
 
 def _runs(costs: Array, budget: int) -> list[slice]:
@@ -89,7 +106,7 @@ class AlignmentScorer(Scorer):
         scored = np.array([bool(lookup) for lookup in lookups], bool)
         return Batch(
             Sentences(
-                words, codes, vocabulary, keys, scored, self.word_scorer.prepare(lookups), parsed.whole
+                words, codes, vocabulary, keys, scored, self.word_scorer.prepare(lookups), {}, parsed.whole
             ),
             rows,
         )
@@ -156,8 +173,43 @@ class AlignmentScorer(Scorer):
             yield slice(start, end)
             start = end
 
+    def _strong(self, data: Sentences, weak: float) -> Rows:
+        """A measure with a ceiling scores all its words, so a table has just the rows and columns given."""
+        if weak not in data.strong:
+            size, found = len(data.keys), []
+            every, parts = np.arange(size), slices(size, TABLE_CELLS // size)
+            for part in track(parts, "Comparing words", len(parts)):
+                table = self._table(data, every[part], data, every[part.start :])[0]
+                i, j = np.divmod(np.flatnonzero(table > weak), table.shape[1])
+                found.append((i[i <= j] + part.start, j[i <= j] + part.start, table[i, j][i <= j]))
+            i, j, scores = map(np.concatenate, zip(*found, strict=True))
+            data.strong[weak] = Rows.summed(
+                np.append(i, j[i < j]), np.append(j, i[i < j]), np.append(scores, scores[i < j]), size
+            )
+        return data.strong[weak]
+
+    def _possible(self, ceiling: Ceiling, a: Batch, b: Batch, floor: float, start: Array) -> Array:
+        """The cells that may reach `floor`. Words are compared once in all, and not again for each block."""
+        (words_a, codes_a), (words_b, codes_b) = a.data.take(a.rows), b.data.take(b.rows)
+        weight_a, weight_b, weak = _weights(words_a), _weights(words_b), 0.65 * floor
+        strong = self._strong(a.data, weak)
+
+        def find(at: slice) -> Array:
+            reached = np.empty(start[at].shape)
+            kernels.most_sums(words_a, at.start, codes_a, words_b, codes_b, strong, weak, reached)
+            most = start[at] + ceiling(reached, weight_a[at, None], weight_b)
+            return np.flatnonzero(most >= floor - SLACK) + at.start * b.size
+
+        return np.concatenate(spread(find, a.size, CELLS_A_STEP // b.size))
+
     def matrix(self, a: Batch, b: Batch, floor: float = 0.0) -> Array:
         out = self.start(a, b)
+        if self.ceiling and floor > 0 and a.data is b.data and len(a.data.keys) > LARGE_VOCABULARY:
+            cells = self._possible(self.ceiling, a, b, floor, out)
+            if len(cells) <= FEW * out.size:
+                x, y = a.take(cells // b.size), b.take(cells % b.size)
+                _only(out, cells, self.finish(self.values(x, y), x, y))
+                return out
         words_b, codes_b = b.data.take(b.rows)
         for strip in track(self._strips(a, len(distinct(codes_b))), "Scoring"):
             self._fill_strip(a.take(strip), b, words_b, codes_b, floor, out[strip])
@@ -169,29 +221,24 @@ class AlignmentScorer(Scorer):
         words_a, codes_a = a.data.take(a.rows)
         table, rows, columns = self._table(a.data, codes_a, b.data, codes_b)
         longest = _longest(words_a, words_b)
-        weight_a, weight_b = (
-            np.bincount(owners(words.ptr), words.weights, len(words.ptr) - 1).clip(min=1e-12)
-            for words in (words_a, words_b)
-        )
+        weight_a, weight_b = _weights(words_a), _weights(words_b)
 
         def fill(at: slice) -> None:
             block, wanted = out[at], np.ones(out[at].shape, bool)
             if self.ceiling and floor > 0:
                 reached = np.empty(block.shape)
                 kernels.best_sums(words_a, at.start, rows, words_b, columns, table, reached)
-                wanted = block + self.ceiling(reached, weight_a[at, None], weight_b) >= floor - 1e-6
+                wanted = block + self.ceiling(reached, weight_a[at, None], weight_b) >= floor - SLACK
             cells = np.flatnonzero(wanted)
             xs, ys = np.divmod(cells + at.start * b.size, b.size)
             scratch, values = kernels.scratch_for(longest), np.empty((len(cells), self.outputs))
             kernels.fill_from_table(
                 *self.formula, words_a, xs, rows, words_b, ys, columns, table, scratch, values
             )
-            scores = block.ravel()[cells] + self.finish(values, a.take(xs), b.take(ys))
-            block[:] = np.nan
-            block.ravel()[cells] = scores
+            _only(block, cells, self.finish(values, a.take(xs), b.take(ys)))
 
         mean = len(codes_a) // a.size + 1
-        spread(fill, a.size, min((1 << 26) // (len(codes_b) * mean + 1), (1 << 17) // (b.size + 1)))
+        spread(fill, a.size, min((1 << 26) // (len(codes_b) * mean + 1), CELLS_A_STEP // (b.size + 1)))
 
     def matrix_above(self, a: Batch, b: Batch, floor: float) -> Array:
         return self.matrix(a, b, floor)

@@ -12,6 +12,7 @@ import numpy as np
 
 from graphsim.jit import helper, kernel
 from graphsim.ragged import Array
+from graphsim.sparse import Rows
 
 STASIS, OMIOTIS, STS, SYMSS, COVERAGE = range(5)
 COVERAGE_FEATURES = (
@@ -283,6 +284,15 @@ def fill_pairs(
         start += m * n
 
 
+@helper
+def weighted_totals(values: Array, b: Words, columns: Array, out: Array) -> None:
+    for y in range(len(out)):
+        total = 0.0
+        for at in range(np.uint64(b.ptr[y]), np.uint64(b.ptr[y + 1])):
+            total += values[np.uint64(columns[at])] * b.weights[at]
+        out[y] = total
+
+
 @kernel
 def best_sums(a: Words, first: int, rows: Array, b: Words, columns: Array, table: Array, out: Array) -> None:
     """For A's sentences from `first` on and each of B's, the weighted sum of the best scores of B's words."""
@@ -293,11 +303,21 @@ def best_sums(a: Words, first: int, rows: Array, b: Words, columns: Array, table
             scores = table[word]
             for column in range(len(best)):
                 best[column] = scores[column] if scores[column] > best[column] else best[column]
-        for y in range(out.shape[1]):
-            total = 0.0
-            for at in range(np.uint64(b.ptr[y]), np.uint64(b.ptr[y + 1])):
-                total += best[np.uint64(columns[at])] * b.weights[at]
-            out[x, y] = total
+        weighted_totals(best, b, columns, out[x])
+
+
+@kernel
+def most_sums(
+    a: Words, first: int, codes_a: Array, b: Words, codes_b: Array, strong: Rows, weak: float, out: Array
+) -> None:
+    """No less than `best_sums`, from only those word scores that are above `weak`."""
+    best = np.empty(len(strong.ptr) - 1)
+    for x in range(len(out)):
+        best[:] = weak
+        for word in codes_a[a.ptr[first + x] : a.ptr[first + x + 1]]:
+            for at in range(strong.ptr[word], strong.ptr[word + 1]):
+                best[strong.columns[at]] = max(best[strong.columns[at]], strong.values[at])
+        weighted_totals(best, b, codes_b, out[x])
 
 
 @kernel

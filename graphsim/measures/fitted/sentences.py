@@ -11,7 +11,7 @@ import numpy as np
 
 from graphsim import sparse
 from graphsim.corpus.usage import GLOSSES
-from graphsim.jit import slices
+from graphsim.jit import spread
 from graphsim.linear import row_dots, unit_rows, weighted_sums
 from graphsim.measures import alignment_kernels as kernels
 from graphsim.measures.alignment import AlignmentScorer, Parsed, Word
@@ -188,10 +188,12 @@ class SentenceModel(AlignmentScorer):
 
     def start(self, a: Batch, b: Batch) -> Array:
         out = np.empty((a.size, b.size))
-        for part in slices(a.size, max(256, (1 << 22) // (b.size + 1))):
-            out[part] = self.model.total(
-                self._whole_features(a.take(part), b, aligned=False), self.model.bias
-            )
+
+        def fill(part: slice) -> None:
+            features = self._whole_features(a.take(part), b, aligned=False)
+            out[part] = self.model.total(features, self.model.bias)
+
+        spread(fill, a.size, max(128, (1 << 21) // (b.size + 1)))
         return out
 
     def finish(self, values: Array, a: Batch, b: Batch) -> Array:
