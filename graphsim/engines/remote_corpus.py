@@ -12,7 +12,7 @@ from graphsim.errors import ServerError, TextError
 from graphsim.measures.base import Batch, Options
 from graphsim.measures.company import window_of
 from graphsim.measures.terms import TermScorer
-from graphsim.ragged import Array, offsets
+from graphsim.ragged import Array, offsets, places
 
 _IN_CORPUS = "-[r:OCCURS_IN]->(:Graphsim {part: $part})"
 _EACH_WORD = f"UNWIND $words AS text MATCH (w:Word {{text: text}}){_IN_CORPUS}"
@@ -31,34 +31,38 @@ class RemoteUsage(Usage, Search):
         query = f"MATCH (w:Word){_IN_CORPUS} WHERE r.rank < $most RETURN w.text AS row ORDER BY r.rank"
         return self.client.read_rows(query, part=self.part, most=most or self.about.types)
 
-    def _figures(self, figure: str, words: Sequence[str]) -> Array:
-        query = f"{_EACH_WORD} RETURN [text, {figure}] AS row"
+    def _figures(self, first: str, second: str, words: Sequence[str]) -> tuple[Array, Array]:
+        query = f"{_EACH_WORD} RETURN [text, [{first}, {second}]] AS row"
         found = dict(self.client.read_rows(query, part=self.part, words=list(set(words))))
-        return np.array([found.get(word, 0) for word in words], np.int64)
+        figures = np.array([found.get(word, (0, 0)) for word in words], np.int64).reshape(-1, 2)
+        return figures[:, 0], figures[:, 1]
 
     def frequencies(self, words: Sequence[str]) -> tuple[Array, Array]:
-        return self._figures("r.count", words), self._figures("size(r.documents)", words)
+        return self._figures("r.count", "size(r.documents)", words)
 
     def company(self, terms: Sequence[str], window: int) -> Company:
+        """A word's number is its rank, so that it is the same in every call."""
         rows = self.client.read_rows(_COMPANY, words=list(set(terms)), corpus=self.about.name, window=window)
         words = sorted({other for _, other, _, _ in rows})
-        numbers, kept = {word: at for at, word in enumerate(words)}, defaultdict(list)
+        counted, ranks = self._figures("r.count", "r.rank", words)
+        frequency, alphabetical = np.zeros(self.about.types, np.int64), places(ranks, self.about.types)
+        frequency[ranks] = counted
+        numbers, kept = dict(zip(words, ranks.tolist(), strict=True)), defaultdict(list)
         for text, other, *counts in rows:
             kept[text].append((numbers[other], *counts))
         each = [sorted(kept[term]) for term in terms]
         others, count, after = (
             np.array([row for found in each for row in found], np.int32).reshape(-1, 3).T.copy()
         )
-        own, frequency = self._figures("r.count", terms), self._figures("r.count", words)
         return Company(
             offsets([len(found) for found in each]),
             others,
             count,
             after,
-            own,
+            self.frequencies(terms)[0],
             frequency,
-            np.arange(len(words), dtype=np.int32),
-            words.__getitem__,
+            alphabetical,
+            lambda number: words[alphabetical[number]],
         )
 
     def search(self) -> Search:
