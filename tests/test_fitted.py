@@ -1,9 +1,11 @@
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
-from helpers import rated, shared
-from huggingface_hub import hf_hub_download
+from helpers import environment, rated, shared
+from huggingface_hub import constants, hf_hub_download
 from scipy.stats import spearmanr
 
 import graphsim
@@ -85,6 +87,18 @@ def test_the_default_encoder_gives_its_makers_vectors():
     texts = ["This is an example sentence", " ".join(["the cat sat on a mat, dogs bark loudly"] * 20)]
     expected = [[0.0225026, -0.0782918, -0.0230307], [0.0113243, -0.0099509, -0.0380678]]
     assert encoder.load("default").embed(texts)[:, :3] == pytest.approx(np.array(expected), abs=1e-5)
+
+
+def test_the_encoder_keeps_no_telemetry(tmp_path):
+    """With telemetry on, ONNX Runtime keeps a device id and a queue of events in the user's cache."""
+    encoder.load("default")
+    settings = environment(tmp_path, HOME=str(tmp_path), XDG_CACHE_HOME=str(tmp_path))
+    del settings["ORT_DISABLE_TELEMETRY"]
+    code = "from graphsim.measures.fitted import encoder; encoder.load('default')"
+    subprocess.run(
+        [sys.executable, "-c", code], env=settings | {"HF_HUB_CACHE": constants.HF_HUB_CACHE}, check=True
+    )
+    assert not list(tmp_path.rglob(".onnxruntime"))
 
 
 def test_kin_stand_in_for_each_other_in_sentences(either):

@@ -1,6 +1,7 @@
 """A sentence encoder on ONNX Runtime: the default one, or one from a folder."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -54,6 +55,8 @@ def _source(name: str) -> tuple[Path | bytes, Path, str]:
 
 class Encoder:
     def __init__(self, name: str) -> None:
+        # The runtime reports to its makers as it starts, before its own switch can be called.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         runtime, tokenizers = (
             settings.require(module, "encoder") for module in ("onnxruntime", "tokenizers")
         )
