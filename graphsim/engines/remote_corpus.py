@@ -59,7 +59,7 @@ class RemoteUsage(Usage, Search):
             others,
             count,
             after,
-            self.frequencies(terms)[0],
+            self._figures("r.count", "r.rank", terms)[0],
             frequency,
             alphabetical,
             lambda number: words[alphabetical[number]],

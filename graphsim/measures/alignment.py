@@ -181,10 +181,16 @@ class AlignmentScorer(Scorer):
             for part in track(parts, "Comparing words", len(parts)):
                 table = self._table(data, every[part], data, every[part.start :])[0]
                 i, j = np.divmod(np.flatnonzero(table > weak), table.shape[1])
-                found.append((i[i <= j] + part.start, j[i <= j] + part.start, table[i, j][i <= j]))
+                upper = i <= j
+                i, j = i[upper], j[upper]
+                found.append((i + part.start, j + part.start, table[i, j]))
             i, j, scores = map(np.concatenate, zip(*found, strict=True))
+            mirrored = i < j
             data.strong[weak] = Rows.summed(
-                np.append(i, j[i < j]), np.append(j, i[i < j]), np.append(scores, scores[i < j]), size
+                np.append(i, j[mirrored]),
+                np.append(j, i[mirrored]),
+                np.append(scores, scores[mirrored]),
+                size,
             )
         return data.strong[weak]
 

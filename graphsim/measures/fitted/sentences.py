@@ -55,8 +55,7 @@ def _trigrams(word: str) -> set[str]:
 def _denied(read: Ragged, negations: Array, function: Array) -> Array:
     """A negation is about the next word of substance; at the sentence's end, about the one before."""
     line, found = owners(read.ptr), np.zeros(len(read.items), bool)
-    only_function = np.diff(read.keep(~function[read.items]).ptr) == 0
-    words = np.flatnonzero(~negations[read.items] & (~function[read.items] | only_function[line]))
+    words = np.flatnonzero(wanted(read, function) & ~negations[read.items])
     at = np.flatnonzero(negations[read.items])
     if len(words):
         following = np.searchsorted(words, at)
