@@ -9,10 +9,14 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
+from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from graphsim.progress import track
+from graphsim.store.versions import code_version
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -20,6 +24,7 @@ R = TypeVar("R")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 PATIENCE_SECONDS = 0.05
 SMALL = 1000
+VERSION_MARK = "_version_"
 
 _helpers: list[Callable[..., Any]] = []
 _registered: set[Callable[..., Any]] = set()
@@ -29,6 +34,30 @@ def helper(function: Callable[P, R]) -> Callable[P, R]:
     """Mark a function that kernels may call. It stays an ordinary function."""
     _helpers.append(function)
     return function
+
+
+def _named_by_version(function: Callable[..., Any]) -> FunctionType:
+    """A copy of a function with the version of its code in its name.
+
+    Numba watches only a kernel's own file, but names its cache after the kernel. With this name, a change
+    to a helper or a constant in another file is compiled too.
+    """
+    assert isinstance(function, FunctionType)
+    copy = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    copy.__qualname__ = f"{function.__qualname__}{VERSION_MARK}{code_version(function)}"
+    return copy
+
+
+def _drop_other_versions(cache: Path, versioned: FunctionType) -> None:
+    """Delete what Numba compiled from other versions of a kernel."""
+    module = Path(versioned.__code__.co_filename).stem
+    name, _, version = versioned.__qualname__.rpartition(VERSION_MARK)
+    for file in cache.glob(f"{module}.{name}{VERSION_MARK}*"):
+        if version not in file.name:
+            with suppress(OSError):
+                file.unlink()
 
 
 class Kernel(Generic[P, R]):
@@ -45,11 +74,13 @@ class Kernel(Generic[P, R]):
                 numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
                 _registered.add(function)
         self.interpreted_seconds = float("inf")
-        jit = numba.njit(nogil=True, error_model="numpy", _nrt=self.allocates)(self.function)
+        versioned = _named_by_version(self.function)
+        jit = numba.njit(nogil=True, error_model="numpy", _nrt=self.allocates)(versioned)
         try:
             jit.enable_caching()
         except RuntimeError:  # nowhere to write the cache: compile in each process
             return jit
+        _drop_other_versions(Path(jit.stats.cache_path), versioned)
         return jit
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:

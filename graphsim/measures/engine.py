@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphsim.corpus.local import LocalCorpus
 from graphsim.corpus.usage import Usage
 from graphsim.measures.base import Scorer
 from graphsim.measures.fitted.space import Space
@@ -68,3 +69,6 @@ class Engine(ABC):
 class StoreEngine(Engine):
     store: Store
     lexicon: StoreLexicon
+
+    @abstractmethod
+    def usage(self, corpus: str) -> LocalCorpus: ...

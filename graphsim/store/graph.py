@@ -3,21 +3,19 @@
 Synsets are numbered by part of speech and then by depth, so a parent always comes before its children.
 """
 
-import os
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from graphsim.errors import DamagedError
-from graphsim.files import sole_writer
-from graphsim.progress import say
 from graphsim.ragged import Array, Ragged, owners
 from graphsim.schema import LINK_NAMES, ORIGINS, Link, Sense, Source, Synset
 from graphsim.store import arrays
 from graphsim.store.arrays import Bundle
+from graphsim.store.indexes import Indexes
 from graphsim.store.strings import Strings
+from graphsim.store.versions import module_of
 
 GRAPH_FILE = "graph.gsim"
 SEPARATOR = "\t"  # between the lemmas of a synset, and the words of a link
@@ -43,11 +41,11 @@ class Store:
         self.ancestors = bundle.ragged("ancestors")  # each synset's own included, in order
         self.senses = bundle.ragged("senses")  # word to synsets, in rank order
         self.synset_words = bundle.ragged("synset_words")
-        self._indexes: dict[str, Bundle] = {}
+        self._indexes = Indexes(home, self.meta["irregular"])
 
     @staticmethod
     def open(home: Path) -> "Store":
-        return Store(arrays.read(home / GRAPH_FILE, "Run `graphsim build` to make it again."), home)
+        return Store(arrays.read(home / GRAPH_FILE, "Run `graphsim build` to repair it."), home)
 
     @cached_property
     def words(self) -> list[str]:
@@ -113,35 +111,18 @@ class Store:
         records = [*map(Synset._make, synsets)], [*map(Sense._make, senses)], [*map(Link._make, links)]
         return Source(self.meta["title"], *records, self.meta["irregular"])
 
-    def _index_path(self, name: str) -> Path | None:
-        return self.home / "indexes" / f"{name}.{self.fingerprint}.gsim" if self.home else None
+    def has_index(self, name: str, *, graph: str | None = None) -> bool:
+        """Whether `index` can give this one without building it."""
+        return self._indexes.has(name, graph or self.fingerprint)
 
-    def has_index(self, name: str) -> bool:
-        path = self._index_path(name)
-        return name in self._indexes or (path is not None and path.exists())
+    def index(self, name: str, build: Callable[["Store"], Bundle], *, graph: str | None = None) -> Bundle:
+        """A derived index: mapped if it is on disk and current, else built once and kept.
 
-    def index(self, name: str, build: Callable[["Store"], Bundle]) -> Bundle:
-        """A derived index: mapped if on disk, else built once and kept. New contents need a new name."""
-        if name not in self._indexes:
-            path = self._index_path(name)
-            self._indexes[name] = self._kept(path, build) if path else build(self)
-        return self._indexes[name]
+        It belongs to this graph, or to the one whose fingerprint is `graph`. The name must tell whatever
+        else it depends on, such as a corpus or an option, and has no dot in it.
+        """
+        return self._indexes.get(name, graph or self.fingerprint, module_of(build), lambda: build(self))
 
-    def _kept(self, path: Path, build: Callable[["Store"], Bundle]) -> Bundle:
-        def whole() -> Bundle | None:
-            try:
-                return arrays.read(path, "")
-            except (FileNotFoundError, DamagedError):
-                return None
-
-        if bundle := whole():
-            return bundle
-        name = path.name.split(".")[0]
-        if not os.access(path.parent if path.parent.exists() else path.parent.parent, os.W_OK):
-            say(f"Building the index {name} in memory, since {self.home} is read-only.")
-            return build(self)
-        with sole_writer(path):
-            if not whole():
-                say(f"Building the index {name}; this is done once.")
-                arrays.write(path, *build(self))
-            return arrays.read(path, "Delete it.")
+    def drop_indexes(self, keep: Collection[str]) -> None:
+        """Delete the indexes of every graph whose fingerprint is not in `keep`."""
+        self._indexes.drop(keep)
