@@ -82,12 +82,15 @@ def replacing(path: PathLike, mode: int = 0o666) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def sole_writer(path: Path) -> Iterator[None]:
-    """Hold the lock for writing `path`, and clear away what a killed writer left."""
+def sole_writer(path: Path, wait: bool = True) -> Iterator[None]:
+    """Hold the lock for writing `path`, and clear away what a killed writer left.
+
+    Without `wait`, a lock that another writer holds is a TimeoutError.
+    """
     from filelock import FileLock
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(f".{path.name}.lock")):
+    with FileLock(path.with_name(f".{path.name}.lock"), timeout=-1 if wait else 0):
         for leftover in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
             leftover.unlink()
         yield

@@ -2,11 +2,9 @@
 
 import json
 import os
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -21,6 +19,7 @@ from graphsim.errors import InputError, ServerError
 from graphsim.progress import say, track
 from graphsim.ragged import Array, offsets
 from graphsim.settings import offline
+from graphsim.store.cache import Cache
 
 CACHE_SECONDS = 30 * 86400
 REQUESTS_A_MINUTE = 180  # Wikimedia allows 200 to a client that says who runs it
@@ -41,29 +40,20 @@ class Api:
                 "search= takes a wiki's API address, such as https://en.wikipedia.org/w/api.php, "
                 f"not {url!r}."
             )
-        self.url, self.cache_file = url, cache_file
+        self.url, self.cache = url, Cache(cache_file)
         self.host = address.hostname
         self.local = self.host in ("localhost", "127.0.0.1", "::1")
         self._turn, self._next_request = threading.Lock(), 0.0
 
     def query(self, **parameters: Any) -> dict[str, Any]:
         key = json.dumps([self.url, parameters], sort_keys=True)
-        self.cache_file.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            self._turn,
-            closing(sqlite3.connect(self.cache_file, timeout=60, isolation_level=None)) as cached,
-        ):
-            cached.execute(
-                "CREATE TABLE IF NOT EXISTS replies (request TEXT PRIMARY KEY, fetched REAL, reply TEXT)"
-            )
-            oldest = 0 if offline() else time.time() - CACHE_SECONDS
-            found = cached.execute(
-                "SELECT reply FROM replies WHERE request = ? AND fetched > ?", (key, oldest)
-            ).fetchone()
-            if found:
-                return json.loads(found[0])
+        with self._turn:
+            if kept := self.cache.get([key]):
+                fetched, reply = json.loads(kept[key])
+                if offline() or fetched > time.time() - CACHE_SECONDS:
+                    return reply
             reply = self._fetch(parameters)
-            cached.execute("REPLACE INTO replies VALUES (?, ?, ?)", (key, time.time(), json.dumps(reply)))
+            self.cache.put({key: json.dumps([time.time(), reply]).encode()})
             return reply
 
     def _fetch(self, parameters: dict[str, Any]) -> dict[str, Any]:

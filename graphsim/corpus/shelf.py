@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from graphsim.cluster import workers
@@ -12,6 +13,7 @@ from graphsim.corpus.local import LocalCorpus
 from graphsim.corpus.usage import GLOSSES, About
 from graphsim.errors import InputError, some
 from graphsim.files import sole_writer
+from graphsim.stamps import Stamp, stamp
 from graphsim.store import arrays
 from graphsim.store.graph import Store
 
@@ -53,6 +55,12 @@ class Shelf:
         """Something that changes whenever a corpus is added, replaced or removed."""
         return [(name, self._path(name).stat().st_mtime_ns) for name in self.names()[1:]]
 
+    def version(self, name: str) -> Stamp | None:
+        """Something that changes whenever this corpus is added, replaced or removed."""
+        if name == GLOSSES or self.store.home is None:
+            return None
+        return stamp(f"{self.store.home}/corpora/{name}.gsim")
+
     def _existing(self, name: str) -> Path:
         if name not in self.names():
             raise InputError(
@@ -63,9 +71,18 @@ class Shelf:
     def open(self, name: str) -> LocalCorpus:
         if name == GLOSSES:
             return LocalCorpus(self.store.index(GLOSS_INDEX, _count_glosses))
-        return LocalCorpus(
-            arrays.read(self._existing(name), f"Add it again: graphsim corpus add {name} PATH --replace")
+        path, version = self._existing(name), self.version(name)
+        remedy = (
+            f"Add it again with `graphsim corpus add {name} PATH --replace`, "
+            f"or remove it with `graphsim corpus remove {name}`."
         )
+        bundle, file_format = arrays.read_with_format(path, remedy)
+        if file_format < arrays.FORMAT:
+            # Where it cannot be written, or another writer is at work, the old file serves as it is.
+            with suppress(OSError), sole_writer(path, wait=False):
+                if self.version(name) == version:
+                    arrays.write(path, *bundle)
+        return LocalCorpus(bundle)
 
     def add(
         self,
