@@ -1,17 +1,21 @@
 """The engine that needs no server: kernels over the store."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from graphsim.corpus.local import LocalCorpus
-from graphsim.corpus.shelf import Shelf
-from graphsim.measures import registry, sr, vector
+from graphsim.corpus.shelf import GLOSS_INDEX, Shelf
+from graphsim.corpus.usage import GLOSSES, About
+from graphsim.engines.scorers import Scorers
+from graphsim.errors import StoreError
+from graphsim.measures import registry, semsim, sr, vector
 from graphsim.measures.base import Scorer
 from graphsim.measures.engine import Facts, StoreEngine
 from graphsim.measures.fitted.local import LocalSpace
+from graphsim.progress import say
 from graphsim.ragged import Array
 from graphsim.schema import LINK_NAMES, POS, Link, Synset
 from graphsim.store.graph import Store, split
@@ -29,16 +33,20 @@ class Embedded(StoreEngine):
         self.forget()
 
     def forget(self) -> None:
-        """Drop the scorers and corpora that were opened, since a corpus has changed."""
-        self._scorers = lru_cache(64, typed=True)(self._new_scorer)
-        self._corpora = lru_cache(16)(self.shelf.open)
+        """Drop the scorers and corpora that were opened, which frees the files of those that are gone."""
+        self._scorers = Scorers(self._new_scorer, self.shelf.version)
+        self._corpora = lru_cache(16)(self._open_corpus)
+
+    def _open_corpus(self, name: str, version: Hashable) -> LocalCorpus:
+        """The version is only there to be part of the cache's key."""
+        return self.shelf.open(name)
 
     def _new_scorer(self, name: str | None, /, **options: Any) -> Scorer:
         measure = registry.find(name)
         return measure.scorer(self, measure.name, measure.settle(options))
 
     def scorer(self, measure: str | None, /, **options: Any) -> Scorer:
-        return self._scorers(measure, **options)
+        return self._scorers.get(measure, options)
 
     @cached_property
     def facts(self) -> Facts:
@@ -93,7 +101,21 @@ class Embedded(StoreEngine):
         return self._space
 
     def usage(self, corpus: str) -> LocalCorpus:
-        return self._corpora(corpus)
+        return self._corpora(corpus, self.shelf.version(corpus))
+
+    def corpora(self) -> list[About]:
+        """The corpora that can be read. Each of the others gets a message."""
+        found = []
+        for name in self.shelf.names():
+            try:
+                found.append(self.usage(name).about)
+            except StoreError as error:
+                say(str(error))
+        return found
 
     def ready(self, index: str) -> bool:
+        if index == "semsim":  # its name tells the corpus, and here that is the default one
+            if not self.store.has_index(GLOSS_INDEX):
+                return False
+            index = semsim.index_name(self.usage(GLOSSES).about.fingerprint)
         return self.store.has_index(index)

@@ -1,8 +1,11 @@
 """Information content: intrinsic, from an `ic-*.dat` file, or from one of our corpora."""
 
 import math
+import os
 import re
+import zipfile
 from collections import Counter
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +16,7 @@ from graphsim.files import lines
 from graphsim.measures.engine import Engine, StoreEngine
 from graphsim.ragged import Array, owners
 from graphsim.schema import POS
+from graphsim.stamps import file_digest, stamp
 from graphsim.store.arrays import Bundle
 from graphsim.text.english import FUNCTION_WORDS
 
@@ -20,6 +24,7 @@ INTRINSIC = ("seco", "sanchez")
 _COUNT = re.compile(r"(\d+)([nv])\s+(\d+\.?\d*(?:e[+-]?\d+)?)(\s+root)?", re.IGNORECASE)
 
 
+@lru_cache(64)
 def is_file(ic: str) -> bool:
     return ic.startswith("ic-") or "." in ic or Path(ic).name != ic
 
@@ -31,8 +36,26 @@ def greatest(ic: Array, pos: Array) -> dict[str, float]:
     }
 
 
+def _is_nltk_name(ic: str) -> bool:
+    return ic.startswith("ic-") and os.path.basename(ic) == ic and stamp(ic) is None  # noqa: PTH119
+
+
+@cache
+def _nltk_file(ic: str) -> str:
+    """The file that holds one of NLTK's tables: the table's own, or a zip of them all."""
+    folder = nltk_data.package("wordnet_ic")
+    if isinstance(folder, zipfile.Path):
+        return str(folder.root.filename)
+    return str(folder / f"{ic.removesuffix('.dat')}.dat")
+
+
+def file_version(ic: str) -> str | None:
+    """Something that changes whenever the contents of the file that `ic` names do."""
+    return file_digest(_nltk_file(ic) if _is_nltk_name(ic) else ic)
+
+
 def _ic_lines(ic: str) -> list[str]:
-    if Path(ic).exists() or Path(ic).name != ic or not ic.startswith("ic-"):
+    if not _is_nltk_name(ic):
         return list(lines(ic))
     folder = nltk_data.package("wordnet_ic")
     file = folder / f"{ic.removesuffix('.dat')}.dat"

@@ -136,6 +136,10 @@ def _training_pairs(engine: StoreEngine, corpus: str) -> tuple[list[Pair], list[
     return chosen, [(a, b) for a, b in others if a != b and not {(a, b), (b, a)} & synonyms]
 
 
+def index_name(corpus_fingerprint: str, few: int = 0) -> str:
+    return f"semsim-{corpus_fingerprint}-{few}"
+
+
 class SemSimScorer(Retrieving):
     def __init__(self, engine: StoreEngine, name: str, options: Options) -> None:
         super().__init__(engine, name, options)
@@ -154,7 +158,7 @@ class SemSimScorer(Retrieving):
             )
 
         self.models: list[Model] = engine.store.index(
-            f"semsim-{usage.about.fingerprint}-{options['few']}", train
+            index_name(usage.about.fingerprint, options["few"]), train
         ).meta["models"]
 
     def pairs(self, a: Batch, b: Batch) -> Array:

@@ -1,11 +1,9 @@
 """A sentence encoder on ONNX Runtime: the default one, or one from a folder."""
 
-import hashlib
 import os
-import sqlite3
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +15,13 @@ from graphsim.linear import unit_rows
 from graphsim.measures.fitted import mpnet
 from graphsim.progress import track
 from graphsim.ragged import Array, distinct
+from graphsim.stamps import folder_digest
+from graphsim.store.cache import Cache
+from graphsim.store.versions import code_version
 
 REPOSITORY, REVISION = "sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 MOST_TOKENS, TOKENS_A_BATCH = 256, 512
+TEXTS_A_WRITE = 2000
 
 
 def _default_file(name: str) -> Path:
@@ -35,32 +37,35 @@ def _default_file(name: str) -> Path:
         ) from error
 
 
-def _source(name: str) -> tuple[Path | bytes, Path, str]:
-    """The model, its tokenizer's file, and a fingerprint."""
+def files_version(name: str) -> str | None:
+    """Something that changes whenever one of the encoder's files does. None if `name` is no encoder."""
     if name == "default":
-        return (
-            mpnet.model(_default_file("model.safetensors"), MOST_TOKENS),
-            _default_file("tokenizer.json"),
-            REVISION,
-        )
+        return REVISION
+    return folder_digest(name) if Path(name, "tokenizer.json").is_file() else None
+
+
+def _source(name: str) -> tuple[Path | bytes, Path]:
+    """The model, and its tokenizer's file."""
+    if name == "default":
+        return mpnet.model(_default_file("model.safetensors"), MOST_TOKENS), _default_file("tokenizer.json")
     models = [path for path in (Path(name, "model.onnx"), Path(name, "onnx", "model.onnx")) if path.is_file()]
     if not (models and Path(name, "tokenizer.json").is_file()):
         raise InputError(
             "encoder must be 'default' or a folder with tokenizer.json and model.onnx "
             f"(or onnx/model.onnx), not {name!r}."
         )
-    with models[0].open("rb") as file:
-        return models[0], Path(name, "tokenizer.json"), hashlib.file_digest(file, "sha256").hexdigest()
+    return models[0], Path(name, "tokenizer.json")
 
 
 class Encoder:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, version: str | None) -> None:
         # The runtime reports to its makers as it starts, before its own switch can be called.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         runtime, tokenizers = (
             settings.require(module, "encoder") for module in ("onnxruntime", "tokenizers")
         )
-        model, vocabulary, self.fingerprint = _source(name)
+        model, vocabulary = _source(name)
+        self.version = version
         options = runtime.SessionOptions()
         # `spread` brings the threads; the runtime's own would not survive a fork.
         options.intra_op_num_threads = 1
@@ -103,28 +108,23 @@ class Encoder:
 
     def embed_and_keep(self, texts: Sequence[str], home: Path) -> Array:
         """For glosses: each is embedded once and kept, where the home can be written."""
-        try:
-            (home / "embeddings").mkdir(parents=True, exist_ok=True)
-            with closing(
-                sqlite3.connect(home / "embeddings" / f"{self.fingerprint}.sqlite", timeout=60)
-            ) as kept:
-                kept.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
-                found = {
-                    text: row[0]
-                    for text in texts
-                    for row in kept.execute("SELECT vector FROM vectors WHERE text = ?", [text])
-                }
-                new = sorted(set(texts) - found.keys(), key=len)
-                for part in track(slices(len(new), 2000), "Embedding glosses", -(-len(new) // 2000)):
-                    fresh = dict(zip(new[part], map(np.ndarray.tobytes, self.embed(new[part])), strict=True))
-                    with kept:
-                        kept.executemany("REPLACE INTO vectors VALUES (?, ?)", fresh.items())
-                    found |= fresh
-        except (OSError, sqlite3.Error):
-            return self.embed(texts)
-        return np.frombuffer(bytearray().join(found[text] for text in texts), np.float32).reshape(
-            -1, self.width
+        kept = Cache(
+            home / "embeddings" / f"{self.version}.sqlite", f"{self.version} {code_version(Encoder)}"
         )
+        found = kept.get(texts)
+        new = sorted(set(texts) - found.keys(), key=len)
+        parts = slices(len(new), TEXTS_A_WRITE)
+        for part in track(parts, "Embedding glosses", len(parts)):
+            fresh = dict(zip(new[part], map(np.ndarray.tobytes, self.embed(new[part])), strict=True))
+            kept.put(fresh)
+            found |= fresh
+        joined = bytearray().join(found[text] for text in texts)
+        return np.frombuffer(joined, np.float32).reshape(-1, self.width)
 
 
-load = cache(Encoder)
+_loaded = lru_cache(4)(Encoder)
+
+
+def load(name: str) -> Encoder:
+    """The encoder as its files are now. It is loaded once for as long as they stay the same."""
+    return _loaded(name, files_version(name))
