@@ -8,7 +8,8 @@ import networkx as nx
 
 from graphsim.errors import InputError
 from graphsim.explain.explanation import Explanation
-from graphsim.files import replacing, suffix
+from graphsim.files import suffix
+from graphsim.outputs import output_file
 from graphsim.ragged import Array
 from graphsim.settings import PathLike, require
 from graphsim.tables.writing import printable
@@ -27,7 +28,7 @@ def _figure(path: PathLike, width: float, height: float) -> Any:
 
 
 def _save(figure: Any, path: PathLike) -> None:
-    with replacing(path) as file, require("matplotlib", "plot").rc_context({"svg.fonttype": "none"}):
+    with output_file(path) as file, require("matplotlib", "plot").rc_context({"svg.fonttype": "none"}):
         figure.savefig(file, format=suffix(path)[1:], dpi=110)
 
 
@@ -40,7 +41,7 @@ def save_explanation(explanation: Explanation, path: PathLike) -> None:
         graph = nx.relabel_nodes(explanation.graph, printable)
         for data in (*graph.nodes.values(), *graph.edges.values()):
             data.update({key: printable(value) for key, value in data.items() if isinstance(value, str)})
-        with replacing(path) as file:
+        with output_file(path) as file:
             return nx.write_graphml_xml(graph, file)
     graph = explanation.graph.subgraph(list(explanation.graph)[:MOST_NODES])
     places = {node: (data["column"], data["row"]) for node, data in graph.nodes(data=True)}

@@ -11,6 +11,7 @@ from graphsim.errors import InputError
 from graphsim.files import ENCODING
 from graphsim.measures import registry
 from graphsim.measures.options import Option
+from graphsim.outputs import refuse_store_file
 from graphsim.settings import PathLike
 from graphsim.tables import writing
 
@@ -129,6 +130,8 @@ class Output:
     def __init__(self, given: Given, *inputs: PathLike | None) -> None:
         self.format, self.path = given.pop("format"), given.pop("output")
         writing.refuse_overwriting(self.path, filter(None, inputs))
+        if self.path and self.path != "-":
+            refuse_store_file(self.path)
 
     def chunks(
         self, names: Sequence[str], chunks: Iterable[writing.Columns], piped: str | None = None

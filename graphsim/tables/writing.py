@@ -1,6 +1,7 @@
 """Write rows as a table, CSV, TSV, JSON, JSON Lines or xlsx, a chunk at a time, whole or not at all."""
 
 import json
+import math
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,12 +12,14 @@ from typing import IO, Any
 import numpy as np
 
 from graphsim.errors import InputError
-from graphsim.files import replacing, suffix
+from graphsim.files import suffix
+from graphsim.outputs import output_file
 from graphsim.settings import PathLike
 from graphsim.tables.reading import number, text
 
 FORMATS = ("table", "csv", "tsv", "json", "jsonl", "xlsx")
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+XLSX_DIGITS = 15  # a spreadsheet rounds a number with more
 Columns = Sequence[Any]  # lists of cells, or arrays of scores in which NaN is an empty cell
 _FORMULA_STARTS = tuple("=+@-")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -99,15 +102,30 @@ def _aligned(names: Sequence[str], chunks: Iterable[Columns]) -> Iterator[str]:
         yield "  ".join(heading[0]) + "\n"
 
 
+def _spreadsheet_would_change(value: Any) -> bool:
+    """Whether this is a number that a spreadsheet cannot hold exactly, such as a long id."""
+    if isinstance(value, float):
+        return math.isinf(value) or (abs(value) >= 10**XLSX_DIGITS and float(f"{value:.15g}") != value)
+    return isinstance(value, int | np.integer) and abs(int(value)) >= 10**XLSX_DIGITS
+
+
 def _workbook(names: Sequence[str], chunks: Iterable[Columns], file: IO[bytes]) -> None:
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
     sheet, written = book.create_sheet("graphsim"), 0
 
-    def cell(value: Any) -> Any:
-        if not isinstance(value, str | list | dict):
+    def exact(value: float) -> Any:
+        """openpyxl writes 16 digits of a float, and some need 17."""
+        if float(f"{value:.16g}") == value:
             return value
+        spelt = openpyxl.cell.WriteOnlyCell(sheet, repr(float(value)))
+        spelt.data_type = "n"
+        return spelt
+
+    def cell(value: Any) -> Any:
+        if not (isinstance(value, str | list | dict) or _spreadsheet_would_change(value)):
+            return exact(value) if isinstance(value, float) else value
         if len(content := printable(text(value))) > XLSX_CHARACTERS:
             raise InputError(f"An xlsx cell holds at most {XLSX_CHARACTERS:,} characters. Write CSV instead.")
         typed = openpyxl.cell.WriteOnlyCell(sheet, content)
@@ -162,7 +180,7 @@ def write(
     if format == "xlsx":
         if not output:
             raise InputError("xlsx needs a file: add -o FILE.xlsx.")
-        with replacing(output) as file:
+        with output_file(output) as file:
             return _workbook(names, chunks, file)
     if format == "table":
         pieces = _aligned(names, chunks)
@@ -170,7 +188,7 @@ def write(
         pieces = _delimited(names, chunks, "," if format == "csv" else "\t")
     else:
         pieces = _json(names, chunks, format == "json")
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+    with output_file(output) if output else nullcontext(sys.stdout.buffer) as file:
         for piece in pieces:
             file.write(piece.encode(errors="backslashreplace"))
         file.flush()
