@@ -43,7 +43,7 @@ def _read_digest(path: PathLike) -> str:
 
 
 @lru_cache(1 << 12)
-def _settled_digest(path: PathLike, _: Stamp) -> str:
+def _settled_digest(path: str, _: Stamp) -> str:
     return _read_digest(path)
 
 
@@ -57,7 +57,7 @@ def file_digest(path: PathLike) -> str | None:
     try:
         if abs(time.time_ns() - found.changed_ns) < SETTLING_NS:
             return _read_digest(path)
-        return _settled_digest(path, found)
+        return _settled_digest(os.fspath(path), found)
     except OSError:
         return None
 
