@@ -11,6 +11,7 @@ from itertools import islice
 
 import graphsim
 from benchmarks.bench import Bench, figure, seconds
+from graphsim import queries
 from graphsim.corpus.tokens import tokens
 from graphsim.measures import symss, taxonomy
 from graphsim.measures.fitted import encoder
@@ -227,6 +228,16 @@ def loading(b: Bench) -> None:
     )
     took = b.process("db", "load", "--only", "wiki")[0]
     b.report("then the 46 million words", f"{took:.0f} s", "300 s", took <= 300)
+
+
+def editing(b: Bench) -> None:
+    """It leaves the server's other indexes out of date, so it goes last."""
+    with graphsim.connect(home=b.home) as g:
+        word = f"term{b.random.randrange(10**9)}"
+        g.query(queries.text("explore/add-term"), word=word, gloss="a program", parent="software.n.01")
+    _against_start(
+        b, "`db pull` of one new word, with `related` and `similar`", b.process("db", "pull")[0], 5
+    )
 
 
 def neo4j(b: Bench) -> None:

@@ -22,6 +22,7 @@ SECTIONS = (
     "loading",
     "neo4j",
     "grid",
+    "editing",
 )
 
 

@@ -13,7 +13,7 @@ if not (_here / "loader").is_dir():  # a checkout, where loader/ and queries/ ar
 
 from graphsim.api import Graph  # noqa: E402
 from graphsim.errors import GraphsimError, InputError, ServerError, StaleGraphWarning, StoreError  # noqa: E402
-from graphsim.graphs import build, connect, from_networkx, open  # noqa: E402
+from graphsim.graphs import backups, build, connect, from_networkx, open, restore  # noqa: E402
 from graphsim.measures.registry import MEASURES  # noqa: E402
 
 __all__ = [
@@ -24,8 +24,10 @@ __all__ = [
     "ServerError",
     "StaleGraphWarning",
     "StoreError",
+    "backups",
     "build",
     "connect",
     "from_networkx",
     "open",
+    "restore",
 ]

@@ -17,6 +17,7 @@ from graphsim.memory import many_records
 from graphsim.schema import Source
 from graphsim.settings import PathLike
 from graphsim.store.arrays import Bundle
+from graphsim.store.facts import source_of
 from graphsim.store.graph import GRAPH_FILE, Store
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
     from graphsim.engines.client import Address
     from graphsim.engines.remote import Remote
+    from graphsim.loader.storing import Backup
 
 
 class EmbeddedGraph(Graph):
@@ -38,7 +40,7 @@ class EmbeddedGraph(Graph):
         store = self.engine.store
         if store.home is None:
             return _in_memory, (store.bundle,)
-        return _reopened, (store.home, store.fingerprint, tuple(self.engine.shelf.versions()))
+        return _reopened, (store.home, store.fingerprint)
 
     def add_corpus(
         self,
@@ -71,7 +73,7 @@ class EmbeddedGraph(Graph):
         return about
 
     def corpora(self) -> list[About]:
-        return [self.engine.usage(name).about for name in self.engine.shelf.names()]
+        return self.engine.corpora()
 
     def remove_corpus(self, name: str) -> None:
         self.engine.shelf.remove(name)
@@ -90,7 +92,13 @@ class ServerGraph(Graph):
     def __init__(self, address: "Address", home: Path) -> None:
         from graphsim.engines.remote import Remote
 
-        super().__init__(Remote(address, home))
+        super().__init__(Remote(address, home, self._catch_up))
+
+    def _catch_up(self, part: str) -> None:
+        """Load a part that an edit has outdated, if the store here has the server's graph."""
+        from graphsim.loader.neo4j import sync
+
+        sync.catch_up(self.engine.client, settings.home(self.engine.home), part)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ServerGraph, (self.engine.client.address, self.engine.home)
@@ -112,7 +120,8 @@ class ServerGraph(Graph):
     def to_networkx(self) -> "networkx.MultiDiGraph":
         from graphsim.loader.neo4j.reading import read_graph
 
-        return _as_networkx(read_graph(self.engine.client).source)
+        self.engine.refresh()
+        return _as_networkx(source_of(read_graph(self.engine.client, self.engine.parts["graph"]).facts))
 
     def close(self) -> None:
         self.engine.client.close()
@@ -140,7 +149,7 @@ def _in_memory(bundle: Bundle) -> EmbeddedGraph:
 
 
 @lru_cache(4)
-def _reopened(home: Path, fingerprint: str, corpora: tuple[object, ...]) -> EmbeddedGraph:
+def _reopened(home: Path, fingerprint: str) -> EmbeddedGraph:
     """A worker process opens a graph once, however many tasks bring it."""
     if not (home / GRAPH_FILE).exists() or (store := Store.open(home)).fingerprint != fingerprint:
         raise StoreError(
@@ -165,31 +174,55 @@ def build(
     wordnet: PathLike | None = None,
     taxonomy: PathLike | None = None,
     fresh: bool = False,
+    discard: str | None = None,
     **table: Any,
 ) -> EmbeddedGraph:
-    """Build the store again. `table` may give the taxonomy's encoding, columns and header."""
-    from graphsim.loader import build
-    from graphsim.loader import taxonomy as taxonomies
+    """Build the store again from its sources, or from those named, and lay the user's edits over them.
 
-    with many_records():
-        concepts = taxonomies.read(taxonomy, **table) if taxonomy else None
-    return EmbeddedGraph(build.build(settings.home(home), wordnet, concepts, fresh))
+    `discard` lets edits go: "conflicts" for those that no longer fit, or "all". `fresh` leaves out all edits
+    and the taxonomy. `table` may give the taxonomy's encoding, columns and header.
+    """
+    from graphsim.loader import build
+
+    request = build.Request(wordnet, taxonomy, table, fresh, discard)
+    return EmbeddedGraph(build.build(settings.home(home), request))
 
 
 def from_networkx(
-    graph: "networkx.DiGraph", home: PathLike | None = None, *, wordnet: PathLike | None = None
+    graph: "networkx.DiGraph",
+    home: PathLike | None = None,
+    *,
+    wordnet: PathLike | None = None,
+    replace: bool = False,
+    discard: str | None = None,
 ) -> EmbeddedGraph:
     """A graph from a taxonomy whose edges run from child to parent; in memory unless `home` is given.
 
     Nodes may have `synonyms` and a `definition`. A bare `software.n.01` attaches it under WordNet.
+    A store that has something which this graph lacks is only replaced with `replace`.
     """
-    from graphsim.loader import assemble, build, taxonomy
+    from graphsim.loader import build, taxonomy
 
     with many_records():
         concepts = taxonomy.from_networkx(graph)
         if home is None:
-            return _in_memory(assemble.assemble(build.gather(wordnet, concepts)))
-    return EmbeddedGraph(build.build(settings.home(home), wordnet, concepts))
+            return EmbeddedGraph(build.in_memory(concepts, wordnet))
+    request = build.Request(wordnet, concepts, discard=discard, replace=replace)
+    return EmbeddedGraph(build.build(settings.home(home), request))
+
+
+def backups(home: PathLike | None = None) -> "list[Backup]":
+    """The copies that were kept when something was discarded, each with its `name` and `why`."""
+    from graphsim.loader import storing
+
+    return storing.backups(settings.home(home))
+
+
+def restore(name: str, home: PathLike | None = None) -> EmbeddedGraph:
+    """Make a backup the store's graph. The graph that it replaces is backed up in turn."""
+    from graphsim.loader import storing
+
+    return EmbeddedGraph(storing.restore(settings.home(home), name))
 
 
 def connect(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 POS = "nvar"
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 
-# Who put a record in the graph. A rebuild replaces the first two and keeps the last.
+# Who put a record in the graph.
 ORIGINS = WORDNET, TAXONOMY, USER = ("wordnet", "taxonomy", "user")
 
 
@@ -58,7 +58,7 @@ class Synset(NamedTuple):
 class Sense(NamedTuple):
     word: str
     synset: str  # its id
-    rank: int = 0  # among the word's senses in this part of speech, from 1; 0 puts it last
+    rank: float = 0  # among the word's senses in this part of speech, from 1; 0 puts it last
     uses: int = 0  # times tagged in WordNet's concordances
     origin: str = WORDNET
 
@@ -71,6 +71,15 @@ class Link(NamedTuple):
     pointers: int = 0  # how many of WordNet's pointers it stands for; 0 is the usual number for its type
     instance: bool = False
     origin: str = WORDNET
+
+    def canonical(self) -> "Link":
+        """The link as it is stored: with its pointers counted and, if symmetric, from the smaller id."""
+        link, kind = self, LINKS[self.type]
+        if kind.symmetric and link.source > link.target:
+            link = link._replace(source=link.target, target=link.source, words=link.words[::-1])
+        if not link.pointers:
+            link = link._replace(pointers=2 if kind.symmetric or kind.has_inverse else 1)
+        return link
 
 
 class Reading(NamedTuple):

@@ -169,7 +169,7 @@ def test_both_engines_prune_alike(tiny, documents, empty, min_count):
     about = tiny.add_corpus(
         "c", texts=[" ".join(words) for words in [*documents, ["duck", "w0"] * 9]], min_count=min_count
     )
-    sync.load(empty, tiny.engine, ["c"])
+    sync.load(empty, tiny.engine.home, ["c"])
     with graphsim.connect() as served:
         assert served.corpora() == [about]
         assert served.query("MATCH ()-[e:CO_OCCURS]->() RETURN count(e) AS n, min(e.count) AS least") == [

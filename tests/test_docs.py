@@ -31,7 +31,7 @@ def test_examples_run(page, request, tmp_path, monkeypatch):
         edges = [("car", "vehicle"), ("bicycle", "vehicle"), ("vehicle", "thing"), ("software", "thing")]
         sync.load(
             request.getfixturevalue("empty"),
-            graphsim.from_networkx(nx.DiGraph(edges), home := tmp_path / "home").engine,
+            graphsim.from_networkx(nx.DiGraph(edges), home := tmp_path / "home").engine.home,
         )
     else:  # the load must be over before an example adds a corpus
         request.getfixturevalue("served")

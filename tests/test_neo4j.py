@@ -19,18 +19,20 @@ from graphsim import queries
 from graphsim.engines import parts
 from graphsim.engines.client import Client, find_address
 from graphsim.loader.neo4j import sync
+from graphsim.loader.neo4j.status import status
 from graphsim.server.process import LocalServer
 
 ADD_PUPPY = {"word": "Puppy", "gloss": "a young animal that barks", "parent": "dog.n.01"}
 
 
 def counts(client):
-    return [list(row) for row in client.read("MATCH (n) RETURN count(n), sum(COUNT { (n)-->() })")]
+    query = "MATCH (n) WHERE NOT n:GraphsimIndex RETURN count(n), sum(COUNT { (n)-->() })"
+    return [list(row) for row in client.read(query)]
 
 
 @pytest.fixture
 def loaded(tiny, empty):
-    sync.load(empty, tiny.engine, ["graph"])
+    sync.load(empty, tiny.engine.home, ["graph"])
     return empty
 
 
@@ -79,19 +81,15 @@ def test_each_failure_to_connect_has_its_own_message(empty, tiny):
             graphsim.connect(*arguments)
     assert time.monotonic() - began < 30
     empty.write("CREATE (:Graphsim {part: 'graph', format: $format})", format=parts.FORMAT + 1)
-    for call in (graphsim.connect, lambda: sync.load(empty, tiny.engine)):
+    for call in (graphsim.connect, lambda: sync.load(empty, tiny.engine.home)):
         with pytest.raises(graphsim.ServerError, match="newer graphsim"):
             call()
 
 
 def test_a_second_load_changes_nothing(tiny, loaded):
     before = counts(loaded)
-    assert not sync.load(loaded, tiny.engine, ["graph"])
-    assert (
-        sync.load(loaded, tiny.engine, ["graph"], force=True)
-        and counts(loaded) == before
-        and not sync.is_edited(loaded)
-    )
+    assert not sync.load(loaded, tiny.engine.home, ["graph"]).wrote
+    assert counts(loaded) == before and status(loaded, tiny.engine.home).same
     with graphsim.connect() as served, pytest.raises(graphsim.ServerError, match="db load"):
         served.similarity("duck", "dog", "sr")
 
@@ -99,10 +97,10 @@ def test_a_second_load_changes_nothing(tiny, loaded):
 def test_other_peoples_nodes_are_left_alone(tiny, empty):
     empty.write("CREATE (:Customer {name: 'x'})-[:IS_A]->(:Person), (:Word {text: 'duck', mine: true})")
     with pytest.raises(graphsim.ServerError, match="did not load"):
-        sync.load(empty, tiny.engine)
+        sync.load(empty, tiny.engine.home)
     assert counts(empty) == [[3, 1]]
     empty.write("MATCH (w:Word) REMOVE w:Word SET w:Term")
-    sync.load(empty, tiny.engine, ["graph"], force=True)
+    sync.load(empty, tiny.engine.home, ["graph"])
     sync.pull(empty, tiny.engine.home)
     assert (
         empty.read("MATCH (:Customer)-[:IS_A]->(:Person), (t:Term {mine: true}) RETURN count(t)")[0][0] == 1
@@ -174,7 +172,7 @@ def test_a_server_that_dies_gives_a_message_and_loses_nothing(large, empty, seco
 
 def test_own_terms_reach_every_measure_on_both_engines(tiny, empty, tmp_path):
     home = tmp_path / "home"
-    sync.load(empty, tiny.engine)
+    sync.load(empty, tiny.engine.home)
     with graphsim.connect() as served:
         served.query(queries.text("explore/add-term"), **ADD_PUPPY)
         served.query(
@@ -184,8 +182,6 @@ def test_own_terms_reach_every_measure_on_both_engines(tiny, empty, tmp_path):
         with pytest.warns(graphsim.StaleGraphWarning, match="db pull"):
             assert served.similarity("loaf", "bread", "path") == 1
         assert "has changed" in run(home, "db", "status").stdout
-        sync.load(empty, tiny.engine, ["graph"], force=True)
-        assert sync.is_edited(empty)
 
         run(home, "db", "pull")
         assert "the same as the store" in run(home, "db", "status").stdout
@@ -214,18 +210,13 @@ def test_own_terms_move_to_another_version_and_another_server(tiny, loaded, tmp_
         tmp_path / "home", wordnet=tiny_wordnet.write(tmp_path / "newer", first_offset=500)
     )
     assert newer.similarity("puppy", "dog", "path") == 0.5
-    with pytest.raises(graphsim.ServerError, match=r"own links or properties are on dog\.n\.01"):
-        sync.load(loaded, newer.engine, ["graph"])
-    with pytest.raises(graphsim.InputError, match=r"hang from dog\.n\.01"):
-        graphsim.build(
-            tmp_path / "home", wordnet=tiny_wordnet.write(tmp_path / "dogless", nouns={"entity": ([], "")})
-        )
+    sync.load(loaded, tmp_path / "home", ["graph"])
+    assert loaded.read("MATCH (:Word {text: 'puppy'})-->()-[:IS_A]->(s) RETURN s.id")[0][0] == "00000540-n"
 
     loaded.write("MATCH (n) DETACH DELETE n")
-    sync.load(loaded, tiny.engine, ["graph"])
-    with pytest.raises(graphsim.InputError, match="this database lacks"):
-        sync.pull(loaded, tmp_path / "home")
-    sync.load(loaded, newer.engine, ["graph"])
+    graphsim.build(tmp_path / "other", wordnet=tmp_path / "newer")
+    sync.load(loaded, tmp_path / "other", ["graph"])
+    sync.pull(loaded, tmp_path / "home")
     with graphsim.connect() as served:
         assert served.similarity("puppy", "robin", "lin") == pytest.approx(
             newer.similarity("puppy", "robin", "lin")
@@ -257,11 +248,12 @@ def test_a_moved_link_is_noticed(tiny, loaded):
         "MATCH (robin {name: 'robin.n.01'})-[old:IS_A]->(), (food {name: 'food.n.01'}) DELETE old "
         "CREATE (robin)-[:IS_A]->(food)"
     )
-    assert sync.is_edited(loaded)
+    assert len(status(loaded, tiny.engine.home).in_neo4j) == 2
     assert (
-        graphsim.open(sync.pull(loaded, tiny.engine.home).home).similarity("robin", "bread", "path") == 1 / 3
+        graphsim.open(sync.pull(loaded, tiny.engine.home).store.home).similarity("robin", "bread", "path")
+        == 1 / 3
     )
-    assert not sync.is_edited(loaded)
+    assert status(loaded, tiny.engine.home).same
 
 
 def test_a_database_of_another_name_over_tls(tiny, tmp_path):
@@ -278,7 +270,7 @@ def test_a_database_of_another_name_over_tls(tiny, tmp_path):
     try:
         port, auth = server.start(0, 0).bolt_port, ("neo4j", server.password())
         client = Client(find_address(f"bolt+ssc://127.0.0.1:{port}", auth, "words", home))
-        sync.load(client, tiny.engine, ["graph"])
+        sync.load(client, tiny.engine.home, ["graph"])
         with graphsim.connect(client.address.uri, auth, "words") as served:
             assert served.similarity("ducks", "robin", "wup") == 0.75
         client.close()
@@ -316,6 +308,6 @@ def test_attaching_and_ranking_ones_own_nodes(served):
         assert [
             row["item"] for row in served.query(queries.text("explore/rank-attached"), word="cycling")
         ] == ["Racer", "Pan"]
-        assert not sync.is_edited(served.engine.client)
+        assert status(served.engine.client, served.engine.home).same
     finally:
         served.query("MATCH (item:Item) DETACH DELETE item")

@@ -39,7 +39,7 @@ def test_a_reader_keeps_its_version_through_a_rebuild(tiny, tmp_path):
 
 def test_a_killed_build_leaves_the_old_store(tiny, tmp_path):
     home = tmp_path / "home"
-    process = launch(home, "build")
+    process = launch(home, "build", "--wordnet", "wordnet")
     wait_for(lambda: any(home.glob(".*.partial")) or process.poll() is not None)
     process.kill()
     process.communicate()
@@ -66,7 +66,7 @@ def test_a_full_disk_loses_nothing(tiny, tmp_path):
     out.write_text("precious")
     (tmp_path / "pairs.csv").write_text("duck,robin\n" * 2000)
     for arguments in (
-        ("build", "--wordnet", tmp_path / "dict"),
+        ("build", "--wordnet", tiny_wordnet.write(tmp_path / "other", first_offset=500)),
         ("score", tmp_path / "pairs.csv", "-m", "path", "-o", out),
         ("corpus", "add", "c", tmp_path / "pairs.csv", "--column", "1"),
     ):
@@ -84,7 +84,7 @@ def test_a_truncated_store_says_so_and_can_be_rebuilt(tiny, tmp_path, kept):
     path.write_bytes(content[:kept])
     with pytest.raises(graphsim.StoreError, match=r"damaged.*graphsim build"):
         graphsim.open(path.parent)
-    assert graphsim.build(path.parent, wordnet=tmp_path / "dict").similarity("duck", "robin", "path") == 1 / 3
+    assert graphsim.build(path.parent).similarity("duck", "robin", "path") == 1 / 3
 
 
 def test_a_truncated_index_is_built_again(tiny, tmp_path):
@@ -97,7 +97,7 @@ def test_a_truncated_index_is_built_again(tiny, tmp_path):
 def test_a_newer_store_is_neither_read_nor_replaced(tiny, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(arrays, "FORMAT", arrays.FORMAT + 1)
-        graphsim.build(tmp_path / "home", wordnet=tmp_path / "dict")
+        arrays.write(tmp_path / "home" / "graph.gsim", *tiny.engine.store.bundle)
     for call in (graphsim.open, lambda home: graphsim.build(home, wordnet=tmp_path / "dict")):
         with pytest.raises(graphsim.StoreError, match="newer graphsim"):
             call(tmp_path / "home")

@@ -130,7 +130,7 @@ def test_depth_has_a_limit():
 def test_many_parents_do_not_make_neo4j_list_every_path(tmp_path, empty):
     ladder = nx.DiGraph((f"{a}{level + 1}", f"{b}{level}") for level in range(40) for a in "ab" for b in "ab")
     graph = graphsim.from_networkx(ladder, tmp_path / "home")
-    sync.load(empty, graph.engine, ["xsim", "fitted"])
+    sync.load(empty, graph.engine.home, ["xsim", "fitted"])
     with graphsim.connect() as served:
         for measure in ("path", "wup", "lin", "xsim", "hso", "similar"):
             assert served.similarity("a40", "b37", measure) == pytest.approx(

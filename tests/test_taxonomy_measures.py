@@ -55,7 +55,7 @@ def test_the_matrix_sweep_agrees_with_the_pair_merge(g, pairs, measure):
 
 
 def test_fractions_worked_by_hand(tiny, empty):
-    sync.load(empty, tiny.engine, ["graph"])
+    sync.load(empty, tiny.engine.home, ["graph"])
     seco = {
         "bird": 1 - math.log(3) / math.log(8),
         "food": 1 - math.log(3) / math.log(8),

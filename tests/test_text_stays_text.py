@@ -16,9 +16,10 @@ from hypothesis import strategies as st
 
 import graphsim
 from graphsim import browser, queries
-from graphsim.loader import build, taxonomy
+from graphsim.loader import sources, taxonomy
 from graphsim.pictures import save_explanation
 from graphsim.store import arrays
+from graphsim.store.assemble import assemble
 from graphsim.tables import writing
 from graphsim.tables.reading import FIRST, SECOND, Table
 
@@ -133,11 +134,11 @@ def test_fuzzed_wordnets_and_store_headers(folder, at, byte, name):
 
     spoil(tiny_wordnet.write(folder / "dict") / name)
     with contextlib.suppress(graphsim.InputError):
-        assert build.assemble(build.read_wordnet(folder / "dict")).meta["words"] > 0
+        assert assemble(sources.read_wordnet(folder / "dict")).meta["words"] > 0
     arrays.write(
         folder / "small.gsim",
         {},
-        {"numbers": build.assemble(build.read_wordnet(tiny_wordnet.write(folder / "dict"))).arrays["depth"]},
+        {"numbers": assemble(sources.read_wordnet(tiny_wordnet.write(folder / "dict"))).arrays["depth"]},
     )
     spoil(folder / "small.gsim")
     with contextlib.suppress(graphsim.StoreError):

@@ -8,8 +8,8 @@ import tiny as tiny_wordnet
 from nltk.corpus import wordnet
 
 import graphsim
-from graphsim.loader.assemble import assemble
 from graphsim.schema import LINKS
+from graphsim.store.assemble import assemble
 from graphsim.text.english import definition
 
 

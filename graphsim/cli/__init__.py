@@ -42,7 +42,7 @@ def cli() -> None:
 for command in (
     comparing.compare, comparing.nearest, comparing.measures, comparing.cypher,
     files.score, files.matrix, files.duplicates, files.evaluate,
-    building.build, building.corpus, building.fit, database.db,
+    building.build, building.restore, building.corpus, building.fit, database.db,
 ):  # fmt: skip
     cli.add_command(command)
 

@@ -11,32 +11,54 @@ import graphsim
 from graphsim.cli import common
 from graphsim.corpus import counting
 from graphsim.corpus.usage import About
-from graphsim.files import replacing
+from graphsim.graphs import EmbeddedGraph
 from graphsim.measures import registry
+from graphsim.outputs import output_file, refuse_store_file
 from graphsim.progress import say
+from graphsim.tables import writing
 
 
 @click.command()
 @click.option(
     "--wordnet",
     metavar="PATH",
-    help="A folder, zip or WN-LMF file, or NLTK's wordnet31 or wordnet2021. [default: WordNet 3.0]",
+    help="A folder, zip or WN-LMF file, or NLTK's wordnet31 or wordnet2021. "
+    "[default: the store's, or WordNet 3.0]",
 )
-@click.option("--taxonomy", metavar="FILE", help="Your own: a child,parent table, SKOS or OBO.")
 @click.option(
-    "--fresh", is_flag=True, help="Leave out the terms and the taxonomy that the store has from you."
+    "--taxonomy", metavar="FILE", help="Your own: a child,parent table, SKOS or OBO. [default: the store's]"
 )
-@click.option("--indexes", is_flag=True, help="Also build every index now, instead of on first use.")
+@common.discard_option("Leave out the edits that no longer fit the sources, or all edits.")
+@click.option("--fresh", is_flag=True, help="Leave out all edits and the store's taxonomy. A backup is kept.")
+@click.option("--indexes", is_flag=True, help="Build every index now. Alone, it leaves the graph as it is.")
 @common.table_options
 @common.home_option
 def build(home: str | None, indexes: bool, **given: Any) -> None:
-    """Build the store from WordNet, a taxonomy, or both."""
-    graph = graphsim.build(home, **given)
+    """Build the store again from its sources, or from others, and keep your edits."""
+    asked = {name: value for name, value in given.items() if common.was_given(name)}
+    graph = graphsim.open(home) if indexes and not asked else graphsim.build(home, **asked)
     for measure in registry.MEASURES.values():
         if indexes and measure.needs and measure.name not in ("semsim", "symss"):
             graph.pairs([], [], measure.name)
+    _say_size(graph)
+
+
+def _say_size(graph: EmbeddedGraph) -> None:
     store = graph.engine.store
-    say(f"The store has {store.size:,} synsets and {store.word_count:,} words.")
+    say(f"The store of {store.meta['title']} has {store.size:,} synsets and {store.word_count:,} words.")
+
+
+@click.command()
+@click.argument("name", required=False)
+@common.home_option
+def restore(name: str | None, home: str | None) -> None:
+    """List the backups that were kept when something was discarded, or make one the store's graph."""
+    if name:
+        _say_size(graphsim.restore(name, home))
+    elif found := graphsim.backups(home):
+        writing.write(["name", "why"], [list(zip(*found, strict=True))], "table", None)
+    else:
+        say("There are no backups.")
 
 
 @click.group()
@@ -109,8 +131,9 @@ def fit(folder: Path, corpus: str, output: str, home: str | None) -> None:
     """Fit related and similar again, on men-dev, mturk287, simverb-dev and stsb-train (.tsv) under FOLDER."""
     from graphsim import fitting
 
+    refuse_store_file(output)
     weights = json.dumps(dict(fitting.fit(graphsim.open(home).engine, folder, corpus)), indent=1)
-    with replacing(output) as file:
+    with output_file(output) as file:
         file.write(
             re.sub(
                 r'\{\s+"(?:knots|men|sim|sts)[^{}]*\}', lambda term: " ".join(term[0].split()), weights

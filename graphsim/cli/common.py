@@ -90,6 +90,16 @@ table_options = stacked(
 )
 
 
+def discard_option(meaning: str) -> Callable[[F], F]:
+    return click.option(
+        "--discard", type=click.Choice(["conflicts", "all"]), help=f"{meaning} A backup is kept."
+    )
+
+
+def was_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) != click.core.ParameterSource.DEFAULT
+
+
 def take(given: Given, *names: str) -> Given:
     return {name: given.pop(name) for name in names}
 

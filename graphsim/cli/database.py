@@ -12,7 +12,7 @@ from graphsim.errors import InputError, ServerError
 from graphsim.measures import registry
 from graphsim.progress import say
 from graphsim.server.process import BOLT_PORT, HTTP_PORT, LocalServer
-from graphsim.store.graph import GRAPH_FILE
+from graphsim.tables.writing import printable
 
 if TYPE_CHECKING:
     from graphsim.engines.client import Client
@@ -59,36 +59,11 @@ def password(home: str | None) -> None:
 @db.command()
 @common.home_option
 def status(home: str | None) -> None:
-    """Say whether the server runs, what it holds, and whether its graph has changed."""
-    from graphsim.engines import parts
-    from graphsim.loader.neo4j import sync
+    """Say what the server holds, how that differs from the store, and which command settles it."""
+    from graphsim.loader.neo4j.status import status
 
     with _client(home) as client:
-        click.echo(f"Neo4j is running at {client.address.uri}.")
-        found, counts = parts.state(client)
-        try:
-            graph = parts.whole_graph(client, found)
-        except ServerError as error:
-            return click.echo(error)
-        click.echo(
-            f"It holds {graph['title']}: {counts[0]:,} synsets, "
-            f"{counts[1]:,} senses and {sum(counts[2:]):,} links."
-        )
-        for whole, title in ((True, "Loaded"), (False, "Unfinished, for `graphsim db load`")):
-            if names := sorted(name for name in found if parts.usable(found, name) == whole):
-                click.echo(f"{title}: {', '.join(names)}.")
-        if sync.is_edited(client):
-            click.echo(
-                "The graph has changed since it was loaded or pulled, so scores may be stale. "
-                "Run `graphsim db pull`."
-            )
-        elif (settings.home(home) / GRAPH_FILE).exists():
-            same = graphsim.open(home).engine.store.fingerprint == graph["fingerprint"]
-            click.echo(
-                "It is the same as the store."
-                if same
-                else "It differs from the store: see `graphsim db load` and `pull`."
-            )
+        click.echo(printable(str(status(client, settings.home(home)))))
 
 
 @db.command()
@@ -98,23 +73,27 @@ def status(home: str | None) -> None:
     metavar="PART",
     help="Besides the graph, only this: graph, sr, vector, xsim, fitted or a corpus.",
 )
+@common.discard_option("Let Neo4j's changes go: those that conflict with the store's, or all.")
 @common.home_option
-def load(only: tuple[str, ...], home: str | None) -> None:
-    """Put the store into Neo4j: the graph, then the indexes and corpora. It keeps what you added there."""
+def load(only: tuple[str, ...], discard: str | None, home: str | None) -> None:
+    """Put the store's graph into Neo4j, or merge the changes of both. Then load the indexes and corpora."""
     from graphsim.loader.neo4j import sync
 
     with _client(home) as client:
-        say("Loaded." if sync.load(client, graphsim.open(home).engine, only) else "Neo4j has it all already.")
+        graphsim.open(home)
+        synced = sync.load(client, settings.home(home), only, discard)
+    say("Loaded." if synced.wrote else "Neo4j has it all already.")
 
 
 @db.command()
+@common.discard_option("Let the store's changes go: those that conflict with Neo4j's, or all.")
 @common.home_option
-def pull(home: str | None) -> None:
-    """Check the graph in Neo4j, make the store from it, and recompute what is derived in both."""
+def pull(discard: str | None, home: str | None) -> None:
+    """Bring your edits from Neo4j into the store, merging the changes of both; or make a store from it."""
     from graphsim.loader.neo4j import sync
 
     with _client(home) as client:
-        store = sync.pull(client, settings.home(home))
+        store = sync.pull(client, settings.home(home), discard).store
     say(f"The store and Neo4j both have {store.size:,} synsets and {store.word_count:,} words.")
 
 

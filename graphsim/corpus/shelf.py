@@ -51,10 +51,6 @@ class Shelf:
         added = (self.store.home / "corpora").glob("*.gsim") if self.store.home else ()
         return [GLOSSES, *sorted(path.stem for path in added)]
 
-    def versions(self) -> list[tuple[str, int]]:
-        """Something that changes whenever a corpus is added, replaced or removed."""
-        return [(name, self._path(name).stat().st_mtime_ns) for name in self.names()[1:]]
-
     def version(self, name: str) -> Stamp | None:
         """Something that changes whenever this corpus is added, replaced or removed."""
         if name == GLOSSES or self.store.home is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 import neo4j
@@ -51,6 +51,20 @@ def find_address(uri: str | None, auth: tuple[str, str] | None, database: str | 
         database,
         f"{'https' if secure else 'http'}://{urlsplit(uri).hostname}:{7473 if secure else 7474}/browser/",
     )
+
+
+class Writer(Protocol):
+    """A client, whose every write is a transaction, or one open transaction."""
+
+    def write(self, query: str, /, **parameters: Any) -> list[Any]: ...
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def write(self, query: str, /, **parameters: Any) -> list[Any]:
+        return list(self._transaction.run(f"CYPHER 5 {query}", parameters))
 
 
 class Client:
@@ -132,6 +146,16 @@ class Client:
             raise ServerError(
                 f"Another program keeps locking the graph at {self.address.uri}. Try again when it is done."
             )
+
+    @contextmanager
+    def transaction(self) -> Iterator[Writer]:
+        """Writes that take effect together, or not at all if the block raises."""
+        with (
+            self._translated(),
+            self._session(neo4j.WRITE_ACCESS) as session,
+            session.begin_transaction() as begun,
+        ):
+            yield Transaction(begun)
 
     def run_any(self, query: str, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
         """A user's query, which may write."""

@@ -14,7 +14,9 @@ from graphsim.errors import StoreError
 from graphsim.measures import registry, semsim, sr, vector
 from graphsim.measures.base import Scorer
 from graphsim.measures.engine import Facts, StoreEngine
+from graphsim.measures.fitted import embedding
 from graphsim.measures.fitted.local import LocalSpace
+from graphsim.measures.fitted.space import INDEX
 from graphsim.progress import say
 from graphsim.ragged import Array
 from graphsim.schema import LINK_NAMES, POS, Link, Synset
@@ -118,4 +120,4 @@ class Embedded(StoreEngine):
             if not self.store.has_index(GLOSS_INDEX):
                 return False
             index = semsim.index_name(self.usage(GLOSSES).about.fingerprint)
-        return self.store.has_index(index)
+        return self.store.has_index(embedding.index_name(self.store) if index == INDEX else index)

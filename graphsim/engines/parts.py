@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from graphsim import queries
 from graphsim.engines.client import Client
 from graphsim.errors import ServerError
 from graphsim.schema import LINK_NAMES
 
-FORMAT = 1
+FORMAT = 2
 GRAPH = "graph"
 Part = dict[str, Any]
 
@@ -24,6 +23,10 @@ def corpus_part(name: str) -> str:
     return f"corpus {name}"
 
 
+def ic_part(corpus: str) -> str:
+    return f"ic {corpus}"
+
+
 def state(client: Client) -> tuple[dict[str, Part], list[int]]:
     """The parts by name, and the present numbers of synsets, senses and links."""
     ((counts, found),) = client.read(_STATE)
@@ -36,11 +39,15 @@ def state(client: Client) -> tuple[dict[str, Part], list[int]]:
     return parts, counts
 
 
+def no_graph(client: Client) -> ServerError:
+    return ServerError(
+        f"The database at {client.address.uri} holds no graphsim graph. Load one with `graphsim db load`."
+    )
+
+
 def whole_graph(client: Client, parts: dict[str, Part]) -> Part:
     if GRAPH not in parts:
-        raise ServerError(
-            f"The database at {client.address.uri} holds no graphsim graph. Load one with `graphsim db load`."
-        )
+        raise no_graph(client)
     if not parts[GRAPH].get("complete"):
         raise ServerError(
             f"A load into {client.address.uri} is under way or was cut short. `graphsim db load` finishes it."
@@ -54,10 +61,10 @@ def usable(parts: dict[str, Part], name: str) -> bool:
     return bool(part.get("complete")) and part.get("graph", present) == present
 
 
-def checksum(client: Client) -> int:
-    return client.read(queries.text("client/checksum"))[0][0]
+def outdated(parts: dict[str, Part]) -> list[str]:
+    return sorted(name for name in parts if not usable(parts, name))
 
 
 def edited(graph: Part, counts: list[int]) -> bool:
-    """The quick test. It misses an edit that leaves every count as it was; the checksum finds those."""
-    return bool(graph["unpulled"]) or graph["counts"] != counts
+    """A quick test, which misses an edit that leaves every count as it was. Format 1 also set a flag."""
+    return bool(graph.get("unpulled")) or graph["counts"] != counts

@@ -3,8 +3,7 @@
 import json
 import time
 import warnings
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from graphsim.engines.remote_corpus import CypherTermScorer, RemoteUsage
 from graphsim.engines.remote_senses import CypherSenseScorer, FetchedLeskScorer
 from graphsim.engines.remote_space import RemoteSpace
 from graphsim.engines.remote_words import RemoteLexicon
+from graphsim.engines.scorers import Scorers
 from graphsim.engines.served import Served
 from graphsim.errors import ServerError, StaleGraphWarning
 from graphsim.measures import registry
@@ -31,8 +31,8 @@ RECHECK_SECONDS = 1.0
 
 
 class Remote(Served):
-    def __init__(self, address: Address, home: Path) -> None:
-        self.client, self.home = Client(address), home
+    def __init__(self, address: Address, home: Path, catch_up: Callable[[str], None]) -> None:
+        self.client, self.home, self.catch_up = Client(address), home, catch_up
         self.parts: dict[str, parts.Part] = {}
         self._counts: list[int] = []
         self._checked = 0.0
@@ -49,7 +49,7 @@ class Remote(Served):
         if (found, counts) != (self.parts, self._counts):
             self.lexicon = RemoteLexicon(self.client, json.loads(graph["irregular"]))
             self.reader = Reader(self.lexicon)
-            self._scorers = lru_cache(64, typed=True)(self._new_scorer)
+            self._scorers = Scorers(self._new_scorer)
             self._facts = Facts(
                 {pos: graph[f"deepest_{pos}"] for pos in POS}, json.loads(graph["link_weights"])
             )
@@ -79,7 +79,7 @@ class Remote(Served):
     def scorer(self, measure: str | None, /, **options: Any) -> Scorer:
         if time.monotonic() - self._checked > RECHECK_SECONDS:
             self.refresh()
-        return self._scorers(measure, **options)
+        return self._scorers.get(measure, options)
 
     @property
     def facts(self) -> Facts:

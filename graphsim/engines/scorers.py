@@ -33,9 +33,6 @@ class Scorers:
         versions = tuple(self._version(name, options[name]) for name in options if name in NAMING_FILES)
         return self._versioned(versions, measure, **options)
 
-    def __call__(self, measure: str | None, /, **options: Any) -> Scorer:
-        return self.get(measure, options)
-
     @staticmethod
     def _only_intrinsic_ic(options: Mapping[str, Any]) -> bool:
         ic = options.get("ic")

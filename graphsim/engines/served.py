@@ -1,7 +1,7 @@
 """What the pieces of the Neo4j engine share: which parts are loaded, and running a query on many pairs."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from graphsim import queries
@@ -18,6 +18,7 @@ QUERIES_AT_ONCE = 4
 class Served(Engine):
     client: Client
     parts: dict[str, Part]
+    catch_up: Callable[[str], None]
 
     @abstractmethod
     def refresh(self) -> None: ...
@@ -27,6 +28,9 @@ class Served(Engine):
 
     def part(self, name: str) -> Part:
         if not self.has(name):
+            self.refresh()
+        if name in self.parts and not self.has(name):
+            self.catch_up(name)
             self.refresh()
         if not self.has(name):
             raise ServerError(

@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from graphsim.engines.client import Client
+from graphsim.engines.client import Client, Writer
 from graphsim.engines.parts import FORMAT, Part
+from graphsim.errors import ServerError
 from graphsim.jit import spread
 
 ROWS = 10_000
 
 
-def send(client: Client, label: str, query: str, rows: Sequence[Any], *, together: bool = True) -> list[Any]:
+def send(client: Writer, label: str, query: str, rows: Sequence[Any], *, together: bool = True) -> list[Any]:
     """Run `query` with each of the rows as `row`. Gives all that it collects."""
     return send_made(client, label, query, len(rows), lambda part: rows[part], together=together)
 
 
 def send_made(
-    client: Client, label: str, query: str, total: int, make: Callable[[slice], Iterable[Any]],
+    client: Writer, label: str, query: str, total: int, make: Callable[[slice], Iterable[Any]],
     *, step: int = ROWS, together: bool = True, **parameters: Any,
 ) -> list[Any]:  # fmt: skip
     """The same for rows that are made a batch at a time.
@@ -46,17 +47,25 @@ def erase(client: Client, match: str, **parameters: Any) -> None:
 
 
 @contextmanager
-def loading(client: Client, name: str) -> Iterator[Part]:
-    """A part is incomplete from before its first write until after its last. Fill in what it records."""
+def loading(client: Client, name: str, made_from: Part) -> Iterator[None]:
+    """A part is incomplete from before its first write until after its last."""
     client.write(
-        "MERGE (part:Graphsim {part: $name}) SET part.format = $format, part.complete = false",
+        """MERGE (part:Graphsim {part: $name})
+           SET part += $made_from, part.format = $format, part.complete = false""",
         name=name,
+        made_from=made_from,
         format=FORMAT,
     )
-    recorded: Part = {}
-    yield recorded
-    client.write(
-        "MATCH (part:Graphsim {part: $name}) SET part += $recorded, part.complete = true",
+    yield
+    ((finished,),) = client.write(
+        """MATCH (part:Graphsim {part: $name}), (graph:Graphsim {part: 'graph'})
+           WHERE all(key IN keys($made_from) WHERE part[key] = $made_from[key])
+             AND coalesce(part.graph, graph.fingerprint) = graph.fingerprint
+           SET part.complete = true RETURN count(part)""",
         name=name,
-        recorded=recorded,
+        made_from=made_from,
     )
+    if not finished:
+        raise ServerError(
+            f"Another load changed the graph while {name} was being loaded. Run the command again."
+        )

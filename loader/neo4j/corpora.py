@@ -11,12 +11,14 @@ from graphsim.corpus.usage import pmi
 from graphsim.engines import parts
 from graphsim.engines.client import Client
 from graphsim.engines.embedded import Embedded
-from graphsim.errors import InputError, ServerError
+from graphsim.errors import InputError, ServerError, some
 from graphsim.loader.neo4j.batches import ROWS, erase, send, send_made
-from graphsim.loader.neo4j.graph import BETWEEN, ic_tops, remove_unused_words
+from graphsim.loader.neo4j.graph import BETWEEN, remove_unused_words
 from graphsim.measures import information
 from graphsim.progress import track
 from graphsim.ragged import owners
+from graphsim.store.facts import Facts
+from graphsim.store.graph import Store
 
 
 def _clear(client: Client, name: str) -> None:
@@ -27,6 +29,21 @@ def _clear(client: Client, name: str) -> None:
     )
     erase(client, owned, part=part, name=name)
     erase(client, "MATCH (:Word)-[doomed:OCCURS_IN]->(:Graphsim {part: $part})", part=part)
+
+
+def _refuse_losing_properties(client: Client, name: str) -> None:
+    rows = client.read(
+        """MATCH (a:Word)-[:OCCURS_IN]->(:Graphsim {part: $part}) MATCH (a)-[r:CO_OCCURS {corpus: $name}]->(b)
+           WHERE size(keys(r)) > 5 RETURN a.text + ' and ' + b.text LIMIT 100""",
+        part=parts.corpus_part(name),
+        name=name,
+    )
+    if rows:
+        raise ServerError(
+            f"The corpus {name!r} must be loaded again, but you have properties on its CO_OCCURS links "
+            f"between {some(row[0] for row in rows)}. Move them, or take it all away: "
+            f"`graphsim corpus remove {name} --neo4j`."
+        )
 
 
 def _write_words(client: Client, corpus: LocalCorpus) -> list[str]:
@@ -49,6 +66,7 @@ def _write_words(client: Client, corpus: LocalCorpus) -> list[str]:
 
 def load(client: Client, corpus: LocalCorpus) -> None:
     about, frequency = corpus.about, corpus.arrays["frequency"]
+    _refuse_losing_properties(client, about.name)
     _clear(client, about.name)
     nodes = np.array(_write_words(client, corpus), object)
     starts = owners(corpus.neighbours.ptr)
@@ -85,6 +103,44 @@ def load(client: Client, corpus: LocalCorpus) -> None:
     remove_unused_words(client)
 
 
+def ic_tops(engine: Embedded, *kinds: str) -> dict[str, float]:
+    """The greatest IC of each kind and part of speech, under names such as `top_ic_seco_n`."""
+    found = {kind: information.greatest(information.values(engine, kind), engine.store.pos) for kind in kinds}
+    return {f"top_ic_{kind}_{pos}": tops[pos] for kind, tops in found.items() for pos in "nv"}
+
+
+def _clear_ic(client: Client, name: str) -> None:
+    client.write(
+        f"""MATCH (s:Synset) WHERE s[$key] IS NOT NULL
+            CALL (s) {{ SET s += $none }} IN TRANSACTIONS OF {ROWS} ROWS""",
+        key=f"ic_{name}",
+        none={f"ic_{name}": None},
+    )
+
+
+def outdate(client: Client, store: Store) -> None:
+    """Take the corpora's IC for another graph off the synsets, where a query would read it."""
+    for name, part in parts.state(client)[0].items():
+        if name.startswith(parts.ic_part("")) and part.get("graph") != store.fingerprint:
+            _clear_ic(client, name.removeprefix(parts.ic_part("")))
+
+
+def notice_lost_words(client: Client, engine: Embedded, held: Facts, known: Facts) -> None:
+    """A Word that a user renamed or deleted took its counts along, so its corpora must be loaded again."""
+    names = engine.shelf.names()[1:]
+    words = sorted({key[0] for key in known if len(key) == 2 and key not in held}) if names else []
+    for name in names if words else ():
+        corpus = engine.usage(name)
+        client.write(
+            """MATCH (corpus:Graphsim {part: $part, fingerprint: $fingerprint})
+               WHERE any(text IN $words WHERE NOT EXISTS { (:Word {text: text})-[:OCCURS_IN]->(corpus) })
+               SET corpus.complete = false""",
+            part=parts.corpus_part(name),
+            fingerprint=corpus.about.fingerprint,
+            words=[word for word, count in zip(words, corpus.frequencies(words)[0], strict=True) if count],
+        )
+
+
 def load_ic(client: Client, engine: Embedded, name: str) -> None:
     """A corpus's IC goes on the nouns and verbs as `ic_NAME`."""
     store, ic = engine.store, information.values(engine, name).tolist()
@@ -98,11 +154,11 @@ def load_ic(client: Client, engine: Embedded, name: str) -> None:
 
 
 def remove(client: Client, name: str) -> None:
-    names = [parts.corpus_part(name), f"ic {name}"]
+    names = [parts.corpus_part(name), parts.ic_part(name)]
     if names[0] not in parts.state(client)[0]:
         raise InputError(f"Neo4j holds no corpus {name!r}.")
     client.write("MATCH (part:Graphsim) WHERE part.part IN $names SET part.complete = false", names=names)
     _clear(client, name)
-    client.write("MATCH (s:Synset) CALL (s) { SET s += $none } IN TRANSACTIONS", none={f"ic_{name}": None})
+    _clear_ic(client, name)
     remove_unused_words(client)
     client.write("MATCH (part:Graphsim) WHERE part.part IN $names DETACH DELETE part", names=names)

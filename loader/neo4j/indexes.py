@@ -5,15 +5,16 @@ from typing import Any
 
 from graphsim.engines.client import Client
 from graphsim.engines.embedded import Embedded
-from graphsim.engines.parts import Part
+from graphsim.engines.parts import Part, state
 from graphsim.loader.neo4j.batches import erase, send, send_made
 from graphsim.measures import sr, vector, xsim
-from graphsim.measures.fitted import model
-from graphsim.measures.fitted.embedding import DIMENSIONS
+from graphsim.measures.fitted import embedding, model
 from graphsim.measures.fitted.space import INDEX, SPACES
 from graphsim.progress import say
 from graphsim.ragged import Array
+from graphsim.store.graph import Store
 from graphsim.store.strings import Strings
+from graphsim.store.versions import code_version
 
 _NODE = "CREATE (n:GraphsimIndex {key: row[0]})"
 
@@ -75,7 +76,7 @@ def _stems(client: Client, engine: Embedded) -> None:
     send(client, "Stems", f"{_NODE} SET n.stems = row[1]", rows)
 
 
-def model_weights() -> Part:
+def _model_weights() -> Part:
     """The word models, under the names that queries/related.cypher and similar.cypher read."""
     found: Part = {}
     for measure in SPACES:
@@ -89,26 +90,61 @@ def model_weights() -> Part:
     return found
 
 
-def _synset_vectors(client: Client, engine: Embedded) -> None:
-    """These go on the synsets themselves, under a vector index each."""
-    ids, spaces = engine.store.ids.first(), [engine.space().index.arrays[name] for name in SPACES.values()]
-    for name in SPACES.values():
-        client.write(f"DROP INDEX graphsim_{name} IF EXISTS")
+def fitted_properties(store: Store) -> Part:
+    return _model_weights() | {"basis": embedding.basis(store).fingerprint}
+
+
+def _write_synset_vectors(client: Client, engine: Embedded, ids: list[str]) -> None:
+    numbers = engine.store.ids.find(ids)
+    numbers = numbers[numbers >= 0]
+    spaces = [engine.space().index.arrays[name] for name in SPACES.values()]
     setting = " ".join(
         f"CALL db.create.setNodeVectorProperty(s, '{name}', row[{at}])"
         for at, name in enumerate(SPACES.values(), 1)
     )
 
     def rows(part: slice) -> Iterator[Any]:
-        return zip(ids[part], *(vectors[part].tolist() for vectors in spaces), strict=True)
+        chosen = numbers[part]
+        return zip(
+            engine.store.ids.some(chosen), *(vectors[chosen].tolist() for vectors in spaces), strict=True
+        )
 
     send_made(
-        client, "Synset vectors", f"MATCH (s:Synset {{id: row[0]}}) {setting}", len(ids), rows, step=2000
+        client, "Synset vectors", f"MATCH (s:Synset {{id: row[0]}}) {setting}", len(numbers), rows, step=2000
     )
+
+
+def _synset_vectors(client: Client, engine: Embedded) -> None:
+    """These go on the synsets themselves. Graphs with one basis differ only in their edited synsets' vectors.
+
+    So the part records whose vectors the synsets have (`written`), and which may have others (`edited`).
+    """
+
+    def record(**properties: Any) -> None:
+        client.write("MATCH (part:Graphsim {part: $part}) SET part += $new", part=INDEX, new=properties)
+
+    basis, present = embedding.basis(engine.store), state(client)[0][INDEX]
+    written = f"{basis.fingerprint} {code_version(embedding.index_of)}"
+    if present.get("written") == written:
+        record(edited=(edited := sorted({*present["edited"], *basis.edited})))
+        without = client.read_rows(
+            "MATCH (s:Synset) WHERE s.meaning IS NULL AND s.id IS NOT NULL RETURN s.id AS row"
+        )
+        _write_synset_vectors(client, engine, sorted({*edited, *without}))
+    else:
+        record(written=None)
+        for name in SPACES.values():
+            client.write(f"DROP INDEX graphsim_{name} IF EXISTS")
+        _write_synset_vectors(client, engine, engine.store.ids.first())
+        _create_vector_indexes(client)
+    record(written=written, edited=basis.edited)
+
+
+def _create_vector_indexes(client: Client) -> None:
     say("Neo4j is building the vector indexes.")
     for name in SPACES.values():
         settings = (
-            f"`vector.dimensions`: {DIMENSIONS}, `vector.similarity_function`: 'cosine', "
+            f"`vector.dimensions`: {embedding.DIMENSIONS}, `vector.similarity_function`: 'cosine', "
             "`vector.hnsw.ef_construction`: 40"
         )
         client.write(

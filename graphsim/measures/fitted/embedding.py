@@ -2,27 +2,35 @@
 
 `topic` says where short random walks from it end up, over all links and from each gloss word to its main
 senses. `meaning` is the same, pulled towards its neighbours in meaning and pushed away from its antonyms.
+
+A few edits do not move the whole space. It is built from the sources alone, and only the synsets that the
+edits touch are walked again, on the edited graph, and placed in it.
 """
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from graphsim.jit import slices, spread
 from graphsim.linear import count_matrix, unit_rows, weighted_sums
 from graphsim.measures.fitted.bags import weigh
-from graphsim.ragged import Array, Ragged
+from graphsim.measures.fitted.space import INDEX
+from graphsim.ragged import Array, Ragged, distinct
 from graphsim.schema import LINK_NAMES, PART_LINKS
 from graphsim.sparse import Rows
+from graphsim.store import layers
 from graphsim.store.arrays import Bundle, flatten
 from graphsim.store.graph import Store
+from graphsim.store.strings import Strings
 from graphsim.store.terms import StoreLexicon
 from graphsim.text.english import FUNCTION_WORDS, definition
 
 DIMENSIONS, LANDMARK_COLUMNS, STEPS, SAMPLE = 192, 3072, 5, 15_000
 WALK_CELLS = 400_000_000  # larger graphs get fewer landmarks
+MOST_EDITED = 0.01  # the share of synsets that edits may touch before the whole space is built anew
+PULLS = 4  # rounds in which `meaning` is pulled
 NEAR_LINKS = ("IS_A", "SIMILAR_TO", "VERB_GROUP", "ALSO_SEE")
 FORM_LINKS = ("RELATED_FORM", "PERTAINS_TO", "ATTRIBUTE", "PARTICIPLE_OF")
 FLAGS = ("linked", "same", "near", "part", "antonym")  # what two synsets can be to each other, a bit each
@@ -83,45 +91,94 @@ def _text_links(store: Store) -> tuple[Any, Any]:
     return mention, count_matrix(store.synset_words, store.word_count) @ own
 
 
-def _topic(graph: Any) -> Array:
-    from scipy.linalg import eigh
-    from scipy.sparse import csc_array, diags_array
-
-    size = graph.shape[0]
-    degree = graph.sum(axis=1) + 1e-6
-    step = (diags_array(1 / degree) @ graph).astype(np.float32)
-    order = np.argsort(-degree.round(2), kind="stable")
-    width = min(size, LANDMARK_COLUMNS, max(2 * DIMENSIONS, WALK_CELLS // size))
-    marks = order[: 2 * width]  # the best-connected synsets; two share each column
-    landmarks = csc_array((np.ones(len(marks)), (marks, np.arange(len(marks)) % width)), (size, width))
-    first_step = (
-        (step @ landmarks @ diags_array(degree.sum() / (landmarks.T @ degree))).astype(np.float32).tocsc()
+def _graphs(store: Store) -> tuple[Any, Rows]:
+    """The weighted graph that is walked, and how strongly each synset's neighbours pull its meaning."""
+    mention, namesake = _text_links(store)
+    parents = count_matrix(store.parents, store.size)
+    walked = _both_ways(mention + namesake + 0.6 * parents @ parents + 1.5 * _linked(store, LINK_NAMES))
+    pull = (
+        _linked(store, NEAR_LINKS)
+        + 0.4 * (_linked(store, FORM_LINKS) + _both_ways(namesake))
+        - 8 * _linked(store, ["ANTONYM_OF"])
     )
-    visits, walk = np.empty((size, width), np.float16), _rows(step)
+    return walked, _rows(pull)
 
-    def diffuse(part: slice) -> None:
-        """How much likelier than chance a walk of 1 to STEPS links is to end at each landmark."""
-        reached = first_step[:, part].toarray(order="C")
+
+class _Walk:
+    """How much likelier than chance a walk of 1 to STEPS links is to end at each column's landmarks."""
+
+    def __init__(self, graph: Any) -> None:
+        from scipy.sparse import diags_array
+
+        self.size = graph.shape[0]
+        self.degree = graph.sum(axis=1) + 1e-6
+        self.step = (diags_array(1 / self.degree) @ graph).astype(np.float32)
+
+    def _landmarks(self, marks: Array, width: int) -> tuple[Any, Any]:
+        """Each landmark's column, and the scale that makes chance 1. A mark of -1 is skipped."""
+        from scipy.sparse import csc_array, diags_array
+
+        present = np.flatnonzero(marks >= 0)
+        landmarks = csc_array((np.ones(len(present)), (marks[present], present % width)), (self.size, width))
+        return landmarks, diags_array(self.degree.sum() / np.maximum(landmarks.T @ self.degree, 1e-9))
+
+    @staticmethod
+    def _summed(step: Rows, reached: Array) -> Array:
         total = reached.copy()
         for _ in range(STEPS - 1):
-            total += (reached := weighted_sums(walk, reached))
+            total += (reached := weighted_sums(step, reached))
         total *= 2 / STEPS
-        visits[:, part] = np.log1p(total, out=total)
+        return total
 
-    spread(diffuse, width, 64, "Walking the graph")
-    sample = unit_rows(visits[order[:SAMPLE]].astype(np.float32))
+    def from_all(self, marks: Array, width: int) -> Array:
+        """A row for each synset. It is quickest backwards, from some landmarks at a time."""
+        landmarks, scale = self._landmarks(marks, width)
+        first_step = (self.step @ landmarks @ scale).astype(np.float32).tocsc()
+        visits, step = np.empty((self.size, width), np.float16), _rows(self.step)
+
+        def walk(part: slice) -> None:
+            total = self._summed(step, first_step[:, part].toarray(order="C"))
+            visits[:, part] = np.log1p(total, out=total)
+
+        spread(walk, width, 64, "Walking the graph")
+        return visits
+
+    def from_some(self, synsets: Array, marks: Array, width: int) -> Array:
+        """The same rows for a few synsets, walking forwards from each."""
+        landmarks, scale = self._landmarks(marks, width)
+        visits, step = np.empty((len(synsets), width), np.float16), _rows(self.step.T)
+
+        def walk(part: slice) -> None:
+            total = self._summed(step, self.step[synsets[part]].T.toarray(order="C"))
+            visits[part] = np.log1p(scale @ (landmarks.T @ total)).T
+
+        spread(walk, len(synsets), 64, "Walking the graph")
+        return visits
+
+
+def _principal_axes(visits: Array) -> tuple[Array, Array]:
+    """The mean of these rows, and the axes along which they differ most, with the strongest damped."""
+    from scipy.linalg import eigh
+
+    sample, width = unit_rows(visits.astype(np.float32)), visits.shape[1]
     mean = sample.mean(axis=0)
     sample -= mean
     strengths, axes = eigh(sample.T @ sample, subset_by_index=(max(0, width - DIMENSIONS), width - 1))
-    axes *= (
-        np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(strengths))])
-        * np.maximum(strengths, 1e-3) ** -0.25
-    )
-    topic = np.zeros((size, DIMENSIONS), np.float32)
-    for part in slices(size, 4096):
-        topic[part, : len(strengths)] = (unit_rows(visits[part].astype(np.float32)) - mean) @ axes
+    signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(strengths))])
+    axes *= signs * np.maximum(strengths, 1e-3) ** -0.25
+    return mean, axes
+
+
+def _topic(visits: Array, mean: Array, axes: Array) -> Array:
+    topic = np.zeros((len(visits), DIMENSIONS), np.float32)
+    for part in slices(len(visits), 4096):
+        topic[part, : axes.shape[1]] = (unit_rows(visits[part].astype(np.float32)) - mean) @ axes
     topic[np.abs(topic).max(axis=1) < 1e-6] = 1  # Neo4j has no cosine for a zero vector
     return unit_rows(topic)
+
+
+def _pulled(topic: Array, meaning: Array, neighbours: Array) -> Array:
+    return unit_rows(0.3 * topic + 0.5 * meaning + unit_rows(neighbours))
 
 
 def _relations(store: Store) -> Rows:
@@ -143,17 +200,62 @@ def _relations(store: Store) -> Rows:
     return _rows(bits)._replace(values=bits.data.astype(np.uint8))
 
 
-def build_index(store: Store) -> Bundle:
-    mention, namesake = _text_links(store)
-    parents = count_matrix(store.parents, store.size)
-    meaning = topic = _topic(
-        _both_ways(mention + namesake + 0.6 * parents @ parents + 1.5 * _linked(store, LINK_NAMES))
-    )
-    pull = _rows(
-        _linked(store, NEAR_LINKS)
-        + 0.4 * (_linked(store, FORM_LINKS) + _both_ways(namesake))
-        - 8 * _linked(store, ["ANTONYM_OF"])
-    )
-    for _ in range(4):
-        meaning = unit_rows(0.3 * topic + 0.5 * meaning + unit_rows(weighted_sums(pull, meaning)))
+def _whole_space(store: Store) -> Bundle:
+    graph, pull = _graphs(store)
+    walk = _Walk(graph)
+    best_connected = np.argsort(-walk.degree.round(2), kind="stable")
+    width = min(store.size, LANDMARK_COLUMNS, max(2 * DIMENSIONS, WALK_CELLS // store.size))
+    marks = best_connected[: 2 * width]  # two share each column
+    visits = walk.from_all(marks, width)
+    mean, axes = _principal_axes(visits[best_connected[:SAMPLE]])
+    meaning = topic = _topic(visits, mean, axes)
+    del visits
+    for _ in range(PULLS):
+        meaning = _pulled(topic, meaning, weighted_sums(pull, meaning))
+    for_edits = flatten(ids=store.ids, marks=marks, mean=mean, axes=np.ascontiguousarray(axes))
+    return Bundle({}, flatten(topic=topic, meaning=meaning, relations=_relations(store)) | for_edits)
+
+
+def _edited_space(store: Store) -> Bundle:
+    """The sources' space, with new vectors for the synsets that edits touch."""
+    fingerprint, edited_ids = basis(store)
+    sources = store.index(INDEX, _space_of_sources, graph=fingerprint)
+    source_ids, arrays = Strings.within(sources, "ids"), sources.arrays
+    old_rows = source_ids.find(store.ids.first())  # -1 for a new synset, which is among the edited
+    topic, meaning = arrays["topic"][old_rows], arrays["meaning"][old_rows]
+
+    edited = store.ids.find(edited_ids)
+    edited = distinct(edited[edited >= 0])
+    graph, pull = _graphs(store)
+    marks = store.ids.find(source_ids.some(arrays["marks"]))
+    visits = _Walk(graph).from_some(edited, marks, len(arrays["mean"]))
+    topic[edited] = meaning[edited] = _topic(visits, arrays["mean"], arrays["axes"])
+    for _ in range(PULLS):
+        meaning[edited] = _pulled(topic[edited], meaning[edited], weighted_sums(pull.take(edited), meaning))
     return Bundle({}, flatten(topic=topic, meaning=meaning, relations=_relations(store)))
+
+
+def _space_of_sources(store: Store) -> Bundle:
+    return _whole_space(layers.without_edits(store))
+
+
+class Basis(NamedTuple):
+    fingerprint: str  # of the graph that the space is built from
+    edited: list[str]  # the ids of the synsets that are then placed in it
+
+
+def basis(store: Store) -> Basis:
+    if 0 < layers.edited_count(store) <= MOST_EDITED * store.size:
+        return Basis(layers.sources_fingerprint(store), layers.edited_synsets(store))
+    return Basis(store.fingerprint, [])
+
+
+def index_name(store: Store) -> str:
+    """One graph may be edits over different sources, so the name says which."""
+    fingerprint = basis(store).fingerprint
+    return INDEX if fingerprint == store.fingerprint else f"{INDEX}-{fingerprint}"
+
+
+def index_of(store: Store) -> Bundle:
+    name = index_name(store)
+    return store.index(name, _whole_space if name == INDEX else _edited_space)

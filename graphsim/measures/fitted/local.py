@@ -13,7 +13,7 @@ from graphsim.measures.engine import StoreEngine
 from graphsim.measures.fitted import embedding
 from graphsim.measures.fitted.embedding import FLAGS
 from graphsim.measures.fitted.model import Features
-from graphsim.measures.fitted.space import INDEX, SPACES, FeatureSource, Space
+from graphsim.measures.fitted.space import SPACES, FeatureSource, Space
 from graphsim.measures.taxonomy import TaxonomyScorer
 from graphsim.measures.taxonomy_kernels import Model, best_between
 from graphsim.ragged import Array, Ragged, distinct, places
@@ -150,7 +150,7 @@ class GraphFeatures(FeatureSource):
 class LocalSpace(Space):
     def __init__(self, engine: StoreEngine) -> None:
         self.engine, self.store = engine, engine.store
-        self.index = self.store.index(INDEX, embedding.build_index)
+        self.index = embedding.index_of(self.store)
         self.relations = Rows(*(self.index.arrays[f"relations.{field}"] for field in Rows._fields))
         self._neighbours = cache(self.store.neighbours)
 

@@ -8,12 +8,10 @@ from itertools import count
 import numpy as np
 
 from graphsim.errors import InputError, some
-from graphsim.loader import hierarchy
 from graphsim.progress import say
 from graphsim.ragged import Array, Ragged, offsets, owners
 from graphsim.schema import (
     LINK_NAMES,
-    LINKS,
     ORIGINS,
     POS,
     WORDNET,
@@ -24,6 +22,7 @@ from graphsim.schema import (
     Synset,
     pos_class,
 )
+from graphsim.store import hierarchy
 from graphsim.store.arrays import Bundle, flatten
 from graphsim.store.graph import SEPARATOR
 from graphsim.store.strings import Strings
@@ -55,6 +54,12 @@ def _check(source: Source) -> None:
         raise InputError(f"{source.title} refers to concepts that it does not hold: {some(sorted(missing))}.")
 
 
+def _place(sense: Sense) -> tuple[float, int]:
+    """A user's sense wins a tie for a rank. Senses without one come last, the user's after the sources'."""
+    origin = ORIGINS.index(sense.origin)
+    return (sense.rank, -origin) if sense.rank else (MOST_SYNSETS, origin)
+
+
 def _ranked(source: Source) -> dict[str, list[Sense]]:
     """Each word's senses, by part of speech and then numbered from 1."""
     pos = {synset.id: POS.index(pos_class(synset.pos)) for synset in source.synsets}
@@ -65,7 +70,7 @@ def _ranked(source: Source) -> dict[str, list[Sense]]:
     for word in sorted(by_word):
         senses = sorted(
             by_word[word].values(),
-            key=lambda s: (pos[s.synset], ORIGINS.index(s.origin), s.rank or MOST_SYNSETS, s.synset),
+            key=lambda s: (pos[s.synset], *_place(s), s.synset),
         )
         ranks = [0] * len(POS)
         for at, sense in enumerate(senses):
@@ -83,7 +88,7 @@ def _named(synsets: Sequence[Synset], ranked: dict[str, list[Sense]]) -> list[Sy
     for word, senses in ranked.items():
         satellites = count(1)
         for sense in senses:
-            numbers[sense.synset][word] = next(satellites) if pos[sense.synset] == "s" else sense.rank
+            numbers[sense.synset][word] = next(satellites) if pos[sense.synset] == "s" else int(sense.rank)
     taken = {synset.name for synset in synsets}
     named = []
     for synset in synsets:
@@ -101,10 +106,10 @@ def _named(synsets: Sequence[Synset], ranked: dict[str, list[Sense]]) -> list[Sy
     return named
 
 
-def _acyclic(synsets: Sequence[Synset], links: list[Link]) -> tuple[list[Link], Array]:
-    """The links without a wordnet's own is-a cycles, and the depths. Any other cycle is an error.
+def _acyclic(synsets: Sequence[Synset], links: list[Link], mend: bool) -> tuple[list[Link], Array]:
+    """The links and the depths. An is-a cycle is an error, unless it is a wordnet's own and `mend` is set.
 
-    A wordnet's cycle loses the link out of its member with the greatest id.
+    Such a cycle loses the link out of its member with the greatest id.
     """
     index = {synset.id: at for at, synset in enumerate(synsets)}
     while True:
@@ -126,7 +131,7 @@ def _acyclic(synsets: Sequence[Synset], links: list[Link]) -> tuple[list[Link], 
         loops = [
             [is_a[couple] for couple in zip(cycle, cycle[1:] + cycle[:1], strict=True)] for cycle in found
         ]
-        if any(link.origin != WORDNET for loop in loops for link in loop):
+        if not mend or any(link.origin != WORDNET for loop in loops for link in loop):
             raise InputError(hierarchy.describe([[synsets[at].name for at in cycle] for cycle in found]))
         dropped = {max(loop, key=lambda link: link.source) for loop in loops}
         for link in sorted(dropped):
@@ -136,14 +141,9 @@ def _acyclic(synsets: Sequence[Synset], links: list[Link]) -> tuple[list[Link], 
 
 
 def _canonical(links: Iterable[Link]) -> list[Link]:
-    """One link for each type and couple, the first given; symmetric ones run from the smaller id."""
+    """One link for each type and couple, the first given."""
     unique: dict[tuple[str, str, str], Link] = {}
-    for link in links:
-        kind = LINKS[link.type]
-        if kind.symmetric and link.source > link.target:
-            link = link._replace(source=link.target, target=link.source, words=link.words[::-1])
-        if not link.pointers:
-            link = link._replace(pointers=2 if kind.symmetric or kind.has_inverse else 1)
+    for link in map(Link.canonical, links):
         unique.setdefault(link[:3], link)
     return list(unique.values())
 
@@ -163,6 +163,29 @@ def _link_arrays(links: list[Link], index: dict[str, int]) -> dict[str, Array]:
     return flatten(**{name: column[order] for name, column in columns.items()}, link_words=words)
 
 
+def _with_base_forms(
+    own: Bags, source: Source, synsets: Sequence[Synset], ranked: dict[str, list[Sense]]
+) -> Bags:
+    """Each word's own senses, and then those of the words that it may be an inflection of."""
+    index = {synset.id: at for at, synset in enumerate(synsets)}
+
+    def readings(word: str) -> list[Reading]:
+        return [
+            Reading(s.synset, synsets[index[s.synset]].pos, word, int(s.rank), s.uses) for s in ranked[word]
+        ]
+
+    inflection = Inflection(source.irregular)
+    inflected: list[list[Reading]] = [[]] * len(ranked)
+    for at, word in enumerate(ranked):
+        if bases := [(base, pos) for base, pos in inflection.bases(word) if base in ranked]:
+            entries = {form: readings(form) for form in (word, *(base for base, _ in bases))}
+            inflected[at] = gather(word, bases, entries)[len(ranked[word]) :]
+    more = Bags.of(inflected, _column(index[reading.synset] for found in inflected for reading in found))
+    places = own.ptr[1:][owners(more.ptr)]
+    columns = (np.insert(mine, places, theirs) for mine, theirs in zip(own[1:], more[1:], strict=True))
+    return Bags(own.ptr + more.ptr, *columns)
+
+
 def _word_arrays(
     source: Source, synsets: Sequence[Synset], ranked: dict[str, list[Sense]]
 ) -> dict[str, Array]:
@@ -173,26 +196,19 @@ def _word_arrays(
         offsets([len(found) for found in ranked.values()]), _column(index[s.synset] for s in flat)
     )
     ranks, uses = _column(s.rank for s in flat), _column(s.uses for s in flat)
-    entries = {
-        word: [Reading(s.synset, synsets[index[s.synset]].pos, word, s.rank, s.uses) for s in found]
-        for word, found in ranked.items()
-    }
-    inflection = Inflection(source.irregular)
-    readings = [gather(word, inflection.bases(word), entries) for word in words]
+    bags = _with_base_forms(Bags(*senses, ranks, uses, np.zeros(len(flat), bool)), source, synsets, ranked)
     everyone = np.arange(len(synsets), dtype=np.int32)
-    bags = Bags.of(readings, _column(index[r.synset] for found in readings for r in found)).then(
-        Bags(
-            np.arange(len(synsets) + 1),
-            everyone,
-            np.ones_like(everyone),
-            np.zeros_like(everyone),
-            np.zeros_like(everyone, bool),
-        )
+    named = Bags(
+        np.arange(len(synsets) + 1),
+        everyone,
+        np.ones_like(everyone),
+        np.zeros_like(everyone),
+        np.zeros_like(everyone, bool),
     )
     respelled = {at: key for at, word in enumerate(words) if (key := loose(word)) != word}
     return flatten(
         terms=Strings.of(words + [synset.name for synset in synsets], searchable=True),
-        bags=bags,
+        bags=bags.then(named),
         senses=senses,
         sense_rank=ranks,
         sense_uses=uses,
@@ -203,12 +219,18 @@ def _word_arrays(
     )
 
 
-def assemble(source: Source) -> Bundle:
+def validate(source: Source) -> None:
+    """Raise the InputError that `assemble` would."""
+    _check(source)
+    _acyclic(_named(sorted(source.synsets), _ranked(source)), _canonical(source.links), mend=False)
+
+
+def assemble(source: Source, mend_cycles: bool = False) -> Bundle:
     """The arrays depend on the records alone, not on their order."""
     _check(source)
     ranked = _ranked(source)
     synsets = _named(sorted(source.synsets), ranked)
-    links, depth = _acyclic(synsets, _canonical(source.links))
+    links, depth = _acyclic(synsets, _canonical(source.links), mend_cycles)
     pos = _column((POS.index(pos_class(synset.pos)) for synset in synsets), np.int8)
     order = np.lexsort((depth, pos))
     synsets, pos, depth = [synsets[at] for at in order.tolist()], pos[order], depth[order]
