@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 import graphsim
-from graphsim.evaluation import read_rated
+from graphsim.measures.evaluation import read_rated
 
 NLTK_FIRST_SCORE = (
     "from nltk.corpus import wordnet as w; w.synset('car.n.01').path_similarity(w.synset('bus.n.01'))"
@@ -43,7 +43,7 @@ class Bench:
         self.rows: list[list[str]] = []
 
     @cached_property
-    def graph(self) -> graphsim.graphs.EmbeddedGraph:
+    def graph(self) -> graphsim.api.EmbeddedGraph:
         return graphsim.open(self.home)
 
     @cached_property

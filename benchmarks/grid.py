@@ -49,9 +49,7 @@ def row(b: Bench, served: graphsim.Graph, name: str) -> list[str]:
     cells = [
         1 / b.each(partial(g.similarity, measure=name), pool, 5000, 2, MOMENT) / b.n,
         rate / b.n,
-        _pairs(b, g, name, "many") / b.n
-        if measure.on_senses or measure.compares == "words and sentences"
-        else None,
+        _pairs(b, g, name, "many") / b.n if measure.takes("pos") else None,
         side**2 / took / b.n,
         1000 * b.each(partial(g.nearest, measure=name, among=among), pool, 20, 1, MOMENT),
         rows / b.process("score", b.pairs_file(pool, rows), "-m", name)[0] / b.n,

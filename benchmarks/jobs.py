@@ -12,11 +12,12 @@ from itertools import islice
 import graphsim
 from benchmarks.bench import Bench, figure, seconds
 from graphsim import queries
-from graphsim.corpus.tokens import tokens
-from graphsim.measures import symss, taxonomy
+from graphsim.measures import taxonomy
 from graphsim.measures.fitted import encoder
+from graphsim.measures.sentences import symss
+from graphsim.text.tokens import tokens
 
-EIGHT = taxonomy.NAMES
+EIGHT = [measure.name for measure in taxonomy.MEASURES]
 LINKS = {"sr": 50, "vector": 20, "xsim": 20, "hso": 5, "lesk": 5}
 WARMING = ["The first dog barks", "One ice cream"] * 600
 

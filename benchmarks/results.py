@@ -12,8 +12,8 @@ import numpy as np
 
 import graphsim
 from benchmarks.pages import fill, table
-from graphsim.evaluation import Rated, agreement, pearson, read_rated, spearman
-from graphsim.measures import registry
+from graphsim.measures import usage
+from graphsim.measures.evaluation import Rated, agreement, pearson, read_rated, spearman
 from graphsim.measures.fitted import model
 
 ENCODER, WIKI = {"encoder": "default"}, {"corpus": "wiki"}
@@ -48,7 +48,7 @@ TARGETS = [
 class Results:
     def __init__(self, shared: Path, home: Path) -> None:
         self.shared, self.graph = shared, graphsim.open(home)
-        if "wiki" not in self.graph.engine.shelf.names():
+        if "wiki" not in self.graph.engine.corpus_folder.names():
             self.graph.add_corpus("wiki", shared / "data" / "corpus")
         self.names = {
             kind: sorted(path.stem for path in (shared / "data" / kind).glob("*.tsv"))
@@ -60,7 +60,7 @@ class Results:
         self._scores: dict[str, np.ndarray] = {}
 
     def scores(self, name: str, measure: str, **options: object) -> np.ndarray:
-        options = (WIKI if graphsim.MEASURES[measure].family == registry.CORPUS else {}) | options
+        options = (WIKI if graphsim.MEASURES[measure].family == usage.FAMILY else {}) | options
         if (key := f"{name} {measure} {options}") not in self._scores:
             self._scores[key] = self.graph.pairs(*self.sets[name][:2], measure, **options)
         return self._scores[key]
@@ -140,7 +140,7 @@ class Results:
         settings: list[tuple[str, str, dict[str, object], object]] = [
             (f"`{m}`", m, {}, dict(MC28_COLUMNS.values()).get(m, ""))
             for m, declared in graphsim.MEASURES.items()
-            if declared.family == registry.CORPUS
+            if declared.family == usage.FAMILY
         ]
         wide: list[dict[str, object]] = [{"documents": count} for count in (5, 10, 25, 50, 75, 1000)]
         wide += [

@@ -11,13 +11,23 @@ _here = Path(__file__).parent
 if not (_here / "loader").is_dir():  # a checkout, where loader/ and queries/ are beside this package
     __path__.append(str(_here.parent))
 
-from graphsim.api import Graph  # noqa: E402
-from graphsim.errors import GraphsimError, InputError, ServerError, StaleGraphWarning, StoreError  # noqa: E402
-from graphsim.graphs import backups, build, connect, from_networkx, open, restore  # noqa: E402
-from graphsim.measures.registry import MEASURES  # noqa: E402
+from graphsim.api import (
+    MEASURES,
+    Database,
+    Graph,
+    backups,
+    build,
+    connect,
+    cypher,
+    from_networkx,
+    open,
+    restore,
+)
+from graphsim.io.errors import GraphsimError, InputError, ServerError, StaleGraphWarning, StoreError
 
 __all__ = [
     "MEASURES",
+    "Database",
     "Graph",
     "GraphsimError",
     "InputError",
@@ -27,6 +37,7 @@ __all__ = [
     "backups",
     "build",
     "connect",
+    "cypher",
     "from_networkx",
     "open",
     "restore",

@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphsim.errors import InputError
+from graphsim.io.errors import InputError
+from graphsim.io.progress import say
+from graphsim.io.settings import PathLike
 from graphsim.loader import migration, sources, storing
 from graphsim.loader import taxonomy as taxonomies
 from graphsim.loader.sources import DEFAULT_WORDNET
 from graphsim.loader.taxonomy import Taxonomy
-from graphsim.progress import say
-from graphsim.schema import Source
-from graphsim.settings import PathLike
 from graphsim.store.changes import described, listed
 from graphsim.store.facts import HEADING, Patch, difference
 from graphsim.store.graph import Store
 from graphsim.store.layers import Layers, Recipe
 from graphsim.store.rebasing import rebase
+from graphsim.store.schema import Source
 
 DISCARDS = CONFLICTS, ALL = ("conflicts", "all")
 

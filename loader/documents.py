@@ -5,12 +5,12 @@ from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 
-from graphsim import nltk_data
-from graphsim.errors import InputError
-from graphsim.files import ENCODING, lines, suffix
-from graphsim.settings import PathLike
-from graphsim.tables.reading import TEXT, Table
-from graphsim.tables.records import TABLE_SUFFIXES
+from graphsim.io import nltk_data
+from graphsim.io.errors import InputError
+from graphsim.io.files import ENCODING, lines, suffix
+from graphsim.io.settings import PathLike
+from graphsim.io.tables.reading import TEXT, Table
+from graphsim.io.tables.records import TABLE_SUFFIXES
 
 SPLITS = ("file", "paragraph", "line")
 LONGEST_DOCUMENT = 100_000_000

@@ -8,10 +8,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from graphsim.errors import InputError
+from graphsim.io.errors import InputError
+from graphsim.io.settings import require
 from graphsim.loader.wordnet import Pointers
-from graphsim.schema import POS, Sense, Source, Synset, pos_class
-from graphsim.settings import require
+from graphsim.store.schema import Sense, Source, Synset
+from graphsim.text.readings import POS, pos_class
 from graphsim.text.spelling import normal
 
 SYMBOLS = {

@@ -7,15 +7,15 @@ stored sources until one of these is named to a build, and are then found by com
 from contextlib import suppress
 from pathlib import Path
 
-from graphsim.errors import InputError
+from graphsim.io.errors import InputError
 from graphsim.loader import sources
 from graphsim.loader.taxonomy import Taxonomy
-from graphsim.schema import TAXONOMY, USER, WORDNET, Source
 from graphsim.store.assemble import assemble
 from graphsim.store.facts import HEADING, Facts, Heading, difference, ends, facts_of, source_of, synsets_in
 from graphsim.store.graph import GRAPH_FILE, Store
 from graphsim.store.layers import Layers, Unsorted
 from graphsim.store.merging import is_a_links, parents_in
+from graphsim.store.schema import TAXONOMY, USER, WORDNET, Source
 
 ANY_SERVER = "format-1"
 SYNC_LOCK = "neo4j-load"

@@ -4,19 +4,19 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from graphsim import nltk_data
-from graphsim.errors import InputError, some
-from graphsim.files import suffix
+from graphsim.io import nltk_data
+from graphsim.io.errors import InputError, some
+from graphsim.io.files import suffix
+from graphsim.io.progress import say
+from graphsim.io.settings import PathLike
 from graphsim.loader import lmf, wordnet
 from graphsim.loader.taxonomy import Taxonomy
-from graphsim.progress import say
-from graphsim.schema import TAXONOMY, WORDNET, Link, Sense, Source, Synset
-from graphsim.settings import PathLike
 from graphsim.store.assemble import assemble
 from graphsim.store.changes import Namer
 from graphsim.store.facts import HEADING, Facts, Heading, ends, facts_of, source_of, synsets_in, touched
 from graphsim.store.graph import Store
 from graphsim.store.rebasing import Relocation
+from graphsim.store.schema import TAXONOMY, WORDNET, Link, Sense, Source, Synset
 from graphsim.store.terms import StoreLexicon
 from graphsim.text.spelling import normal
 

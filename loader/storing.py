@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsim.errors import DamagedError, InputError, StoreError, some
-from graphsim.files import replacing, sole_writer
+from graphsim.arrays import bundles
+from graphsim.arrays.bundles import Bundle
+from graphsim.io.errors import DamagedError, InputError, StoreError, some
+from graphsim.io.files import replacing, sole_writer
+from graphsim.io.memory import many_records
+from graphsim.io.progress import say
 from graphsim.loader import migration
-from graphsim.memory import many_records
-from graphsim.progress import say
-from graphsim.store import arrays
-from graphsim.store.arrays import Bundle
 from graphsim.store.changes import listed
 from graphsim.store.graph import GRAPH_FILE, Store
 from graphsim.store.layers import Layers
@@ -44,7 +44,7 @@ def changing(home: Path) -> Iterator[None]:
 
 def _whole(path: Path) -> Bundle | None:
     try:
-        return arrays.read(path, "")
+        return bundles.read(path, "")
     except (FileNotFoundError, DamagedError):
         return None
 
@@ -88,7 +88,7 @@ def save(home: Path, layers: Layers) -> Store:
     bundle = layers.bundle()
     for path in (home / SPARE_FILE, home / GRAPH_FILE):
         if not _holds(path, bundle):
-            arrays.write(path, *bundle)
+            bundles.write(path, *bundle)
     store = Store.open(home)
     store.drop_indexes(keep=(store.fingerprint, layers.sources_fingerprint))
     return store
@@ -102,7 +102,7 @@ def back_up(home: Path, layers: Layers, why: str, going: list[str]) -> None:
     folder.mkdir(parents=True)
     with replacing(folder / NOTE_FILE) as note:
         note.write("\n".join([why, *going, ""]).encode(errors="replace"))
-    arrays.write(folder / GRAPH_FILE, *layers.changed(shared={}).bundle())
+    bundles.write(folder / GRAPH_FILE, *layers.changed(shared={}).bundle())
     say(f"{why}{listed(going)}")
     say(f"A copy, with the whole list, is in {folder}. `graphsim restore {folder.name}` brings it back.")
 
@@ -123,7 +123,7 @@ def restore(home: Path, name: str) -> Store:
     if name not in names:
         raise InputError(f"There is no backup {name!r} in {home}. There are: {some(names) or 'none'}.")
     with changing(home):
-        saved = Store(arrays.read(home / BACKUPS / name / GRAPH_FILE, "Restore another backup."))
+        saved = Store(bundles.read(home / BACKUPS / name / GRAPH_FILE, "Restore another backup."))
         layers = Layers.of(saved) or migration.layers_of_format_1(saved, home)
         if old := current_if_whole(home):
             back_up(home, old, f"Restoring {name} replaces the store of {old.graph.meta['title']}.", [])

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from graphsim.errors import InputError
-from graphsim.files import ENCODING, lines, suffix
-from graphsim.schema import LINKS, POS
-from graphsim.settings import PathLike, require
-from graphsim.tables.reading import Role, Table
+from graphsim.io.errors import InputError
+from graphsim.io.files import ENCODING, lines, suffix
+from graphsim.io.settings import PathLike, require
+from graphsim.io.tables.reading import Role, Table
+from graphsim.store.schema import LINKS
 from graphsim.text.lexicon import is_sense_name
+from graphsim.text.readings import POS
 from graphsim.text.spelling import normal
 
 _CHILD = Role(

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 
-from graphsim.errors import InputError
-from graphsim.schema import LINKS, Link, Sense, Source, Synset, pos_class
+from graphsim.io.errors import InputError
+from graphsim.store.schema import LINKS, Link, Sense, Source, Synset
+from graphsim.text.readings import pos_class
 from graphsim.text.spelling import normal
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}

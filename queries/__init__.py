@@ -18,7 +18,7 @@ def names(folder: str = "") -> list[str]:
 
 
 @cache
-def batched(measure: str, column: str = "score") -> str:
+def batched(measure: str) -> str:
     """A measure's own text, run for each of `$pairs` with `$options` in place of its defaults.
 
     It gives one row, with a list of answers; or none, unless all `$parts` are whole and as fingerprinted.
@@ -30,7 +30,7 @@ def batched(measure: str, column: str = "score") -> str:
         "UNWIND $parts AS wanted "
         "MATCH (:Graphsim {part: wanted[0], fingerprint: wanted[1], complete: true})\n"
         "WITH count(*) AS whole WHERE whole = size($parts)\n"
-        f"RETURN COLLECT {{ UNWIND $pairs AS pair CALL (pair) {{\n{body}\n}} RETURN {column} }} AS answers"
+        f"RETURN COLLECT {{ UNWIND $pairs AS pair CALL (pair) {{\n{body}\n}} RETURN score }} AS answers"
     )
 
 

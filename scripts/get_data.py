@@ -12,8 +12,9 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from graphsim import GraphsimError, nltk_data
-from graphsim.settings import announce_download
+from graphsim import GraphsimError
+from graphsim.io import nltk_data
+from graphsim.io.settings import announce_download
 
 SPACY_MODEL, COMPOSE = "en_core_web_sm", "docker-compose"
 SCRIPTS = Path(sysconfig.get_path("scripts"))

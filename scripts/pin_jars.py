@@ -1,6 +1,6 @@
-"""Write graphsim/server/jars.txt: the path and SHA-256 of every jar of the local Neo4j. Needs Maven.
+"""Write graphsim/engines/server/jars.txt: the path and SHA-256 of every jar of the local Neo4j. Needs Maven.
 
-python scripts/pin_jars.py 5.26.30 > graphsim/server/jars.txt
+python scripts/pin_jars.py 5.26.30 > graphsim/engines/server/jars.txt
 """
 
 import hashlib

@@ -10,7 +10,6 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.pages import fill, table
 from graphsim import MEASURES
 from graphsim.cli import cli
-from graphsim.cli.comparing import describe_range
 
 
 def commands(command: click.Command, name: str) -> list[str]:
@@ -56,7 +55,7 @@ def options() -> str:
 def sections() -> dict[str, dict[str, str]]:
     measures = table(
         ["Measure", "Compares", "Range", "What it is", "Source"],
-        ([f"`{m.name}`", m.compares, describe_range(m), m.summary, m.citation] for m in MEASURES.values()),
+        ([f"`{m.name}`", m.compares, str(m.scale), m.summary, m.citation] for m in MEASURES.values()),
     )
     return {
         "cli.md": {"commands": "\n\n".join(commands(cli, "graphsim"))},

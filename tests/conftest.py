@@ -6,8 +6,8 @@ import tiny as tiny_wordnet
 from helpers import launch
 
 import graphsim
-from graphsim.engines.client import Client, find_address
-from graphsim.server.process import LocalServer
+from graphsim.engines.neo4j.client import Client, find_address
+from graphsim.engines.server.process import LocalServer
 
 hypothesis.settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 hypothesis.settings.load_profile("quick")

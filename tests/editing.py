@@ -5,8 +5,8 @@ from contextlib import contextmanager
 import pytest
 
 import graphsim
-from graphsim.engines.client import Client, Transaction
-from graphsim.store import arrays
+from graphsim.arrays import bundles
+from graphsim.engines.neo4j.client import Client, Transaction
 
 SHOP = """child,parent,definition
 apple,fruit,a round fruit
@@ -75,6 +75,6 @@ def killed_after(writes):
         return wrapper
 
     with pytest.MonkeyPatch.context() as patch:
-        for owner in (Client, Transaction, arrays):
+        for owner in (Client, Transaction, bundles):
             patch.setattr(owner, "write", counted(owner.write))
         yield made

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from graphsim.cli import building, comparing, database, files
-from graphsim.errors import GraphsimError
-from graphsim.progress import say
-from graphsim.tables.writing import printable
+from graphsim.io.errors import GraphsimError
+from graphsim.io.progress import say
+from graphsim.io.tables.writing import printable
 
 
 class Commands(click.Group):

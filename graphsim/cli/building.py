@@ -1,21 +1,15 @@
 """The commands that change the store: build, corpus and fit."""
 
-import json
-import re
 from pathlib import Path
 from typing import Any
 
 import click
 
 import graphsim
+from graphsim import api
 from graphsim.cli import common
-from graphsim.corpus import counting
-from graphsim.corpus.usage import About
-from graphsim.graphs import EmbeddedGraph
-from graphsim.measures import registry
-from graphsim.outputs import output_file, refuse_store_file
-from graphsim.progress import say
-from graphsim.tables import writing
+from graphsim.io.progress import say
+from graphsim.io.tables import writing
 
 
 @click.command()
@@ -37,15 +31,9 @@ def build(home: str | None, indexes: bool, **given: Any) -> None:
     """Build the store again from its sources, or from others, and keep your edits."""
     asked = {name: value for name, value in given.items() if common.was_given(name)}
     graph = graphsim.open(home) if indexes and not asked else graphsim.build(home, **asked)
-    for measure in registry.MEASURES.values():
-        if indexes and measure.needs and measure.name not in ("semsim", "symss"):
-            graph.pairs([], [], measure.name)
-    _say_size(graph)
-
-
-def _say_size(graph: EmbeddedGraph) -> None:
-    store = graph.engine.store
-    say(f"The store of {store.meta['title']} has {store.size:,} synsets and {store.word_count:,} words.")
+    if indexes:
+        graph.build_indexes()
+    say(f"The store holds {graph}.")
 
 
 @click.command()
@@ -54,7 +42,7 @@ def _say_size(graph: EmbeddedGraph) -> None:
 def restore(name: str | None, home: str | None) -> None:
     """List the backups that were kept when something was discarded, or make one the store's graph."""
     if name:
-        _say_size(graphsim.restore(name, home))
+        say(f"The store holds {graphsim.restore(name, home)}.")
     elif found := graphsim.backups(home):
         writing.write(["name", "why"], [list(zip(*found, strict=True))], "table", None)
     else:
@@ -80,14 +68,14 @@ def corpus() -> None:
 @click.option(
     "--window",
     type=int,
-    default=counting.WINDOW,
+    default=api.WINDOW,
     show_default=True,
     help="Tokens on each side that co-occur.",
 )
 @click.option(
     "--min-count",
     type=int,
-    help=f"Prune rarer word pairs. [default: the least that leaves {counting.MOST_PAIRS:,} pairs]",
+    help=f"Prune rarer word pairs. [default: the least that leaves {api.MOST_PAIRS:,} pairs]",
 )
 @click.option("--replace", is_flag=True, help="Replace a corpus of this name.")
 @common.encoding_option
@@ -109,7 +97,7 @@ def add(name: str, paths: tuple[str, ...], home: str | None, **given: Any) -> No
 def list_corpora(**given: Any) -> None:
     """List the corpora, with their sizes and pruning."""
     output = common.Output(given)
-    output.rows(About._fields[:-1], [about[:-1] for about in common.graph(given).corpora()])
+    output.rows(api.CorpusInfo._fields[:-1], [about[:-1] for about in common.graph(given).corpora()])
 
 
 @corpus.command()
@@ -129,14 +117,5 @@ def remove(name: str, home: str | None, neo4j: bool) -> None:
 @common.home_option
 def fit(folder: Path, corpus: str, output: str, home: str | None) -> None:
     """Fit related and similar again, on men-dev, mturk287, simverb-dev and stsb-train (.tsv) under FOLDER."""
-    from graphsim import fitting
 
-    refuse_store_file(output)
-    weights = json.dumps(dict(fitting.fit(graphsim.open(home).engine, folder, corpus)), indent=1)
-    with output_file(output) as file:
-        file.write(
-            re.sub(
-                r'\{\s+"(?:knots|men|sim|sts)[^{}]*\}', lambda term: " ".join(term[0].split()), weights
-            ).encode()
-            + b"\n"
-        )
+    graphsim.open(home).fit(folder, corpus, output)

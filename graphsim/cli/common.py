@@ -7,13 +7,12 @@ from typing import Any, TypeVar
 import click
 
 import graphsim
-from graphsim.errors import InputError
-from graphsim.files import ENCODING
-from graphsim.measures import registry
-from graphsim.measures.options import Option
-from graphsim.outputs import refuse_store_file
-from graphsim.settings import PathLike
-from graphsim.tables import writing
+from graphsim import api
+from graphsim.io.errors import InputError
+from graphsim.io.files import ENCODING
+from graphsim.io.outputs import refuse_store_file
+from graphsim.io.settings import PathLike
+from graphsim.io.tables import writing
 
 F = TypeVar("F", bound=Callable[..., Any])
 Given = dict[str, Any]
@@ -28,8 +27,8 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
-def _flag(option: Option) -> Callable[[F], F]:
-    takers = [measure.name for measure in registry.MEASURES.values() if measure.takes(option.name)]
+def _flag(option: api.Option) -> Callable[[F], F]:
+    takers = [measure.name for measure in api.MEASURES.values() if measure.takes(option.name)]
     name = option.name.replace("_", "-")
     help_text = f"{option.help} [{', '.join(takers) if len(takers) <= 4 else f'{len(takers)} measures'}]"
     if option.type is bool:
@@ -56,9 +55,7 @@ graph_options = stacked(
 measure_options = stacked(
     *map(
         _flag,
-        {
-            option.name: option for measure in registry.MEASURES.values() for option in measure.options
-        }.values(),
+        {option.name: option for measure in api.MEASURES.values() for option in measure.options}.values(),
     )
 )
 one_measure = click.option(
@@ -118,13 +115,13 @@ def graph(given: Given) -> graphsim.Graph:
 def options_for(names: Sequence[str | None], given: Given) -> dict[str | None, Given]:
     """Each measure with the options that it takes, checked. An option that none of them takes is an error."""
     measures, chosen = (
-        {name: registry.find(name) for name in names},
+        {name: api.find_measure(name) for name in names},
         {k: v for k, v in given.items() if v is not None},
     )
     for option in (
         option for option in chosen if not any(measure.takes(option) for measure in measures.values())
     ):
-        takers = ", ".join(measure.name for measure in registry.MEASURES.values() if measure.takes(option))
+        takers = ", ".join(measure.name for measure in api.MEASURES.values() if measure.takes(option))
         raise InputError(
             f"--{option.replace('_', '-')} is not an option of the measure chosen. It belongs to: {takers}."
         )

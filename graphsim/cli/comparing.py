@@ -1,44 +1,29 @@
 """The commands about single texts: compare, nearest, measures and cypher."""
 
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from graphsim import queries
-from graphsim.api import Graph
+from graphsim import api
 from graphsim.cli import common
-from graphsim.errors import InputError, ServerError, TextError
-from graphsim.files import suffix
-from graphsim.measures import registry, symss
-from graphsim.progress import say
-from graphsim.tables.reading import TEXT, Table
-from graphsim.tables.writing import printable
+from graphsim.io.errors import InputError, ServerError, TextError
+from graphsim.io.files import suffix
+from graphsim.io.progress import say
+from graphsim.io.tables.reading import TEXT, Table
+from graphsim.io.tables.writing import printable
 
 
-def _applicable(graph: Graph, a: str, b: str, given: common.Given) -> list[str]:
-    """The measures for such texts that can answer now; the others are named."""
-    known = graph.engine.lexicon.readings([a, b])
-    sentences = not given["lang"] and any(len(text.split()) > 1 and not known[text] for text in (a, b))
-    suited = [
-        m
-        for m in registry.MEASURES.values()
-        if ("sentences" if sentences else "words") in m.compares and (m.takes("lang") or not given["lang"])
-    ]
+def _counts_words(measure: str | None) -> bool:
+    declared = api.find_measure(measure)
+    return declared.compares == "words" and declared.takes("corpus")
 
-    def ready(need: str) -> bool:
-        return (
-            bool(find_spec("spacy") and find_spec(symss.MODEL))
-            if need == "spacy"
-            else graph.engine.ready(need)
-        )
 
-    chosen = [
-        m.name
-        for m in suited
-        if all(map(ready, m.needs)) or (given["corpus"] and m.family == registry.CORPUS)
-    ]
-    chosen = chosen if not sentences or "similar" in chosen else [*chosen, "similar"]
+def _applicable(graph: api.Graph, a: str, b: str, given: common.Given) -> list[str]:
+    """The measures for such texts that can answer now, and for sentences the default. Others are named."""
+    suited = graph.measures_for(a, b, given["lang"])
+    chosen = [m.name for m in suited if graph.is_ready(m.name) or (given["corpus"] and _counts_words(m.name))]
+    if all("sentences" in measure.compares for measure in suited) and api.SENTENCE_MEASURE not in chosen:
+        chosen.append(api.SENTENCE_MEASURE)
     if left_out := [m.name for m in suited if m.name not in chosen]:
         say(
             f"Left out until their data is ready: {', '.join(left_out)}. "
@@ -60,11 +45,11 @@ def _applicable(graph: Graph, a: str, b: str, given: common.Given) -> list[str]:
 def compare(a: str, b: str, measures: tuple[str, ...], explain: bool, **given: Any) -> None:
     """Score two words, senses or sentences. Without -m, by every measure that applies."""
     output = common.Output(given)
-    as_graph = output.path and suffix(output.path) in (".svg", ".png", ".pdf", ".graphml")
+    as_graph = output.path and suffix(output.path) in api.GRAPH_FILES
     if as_graph and len(measures) > 1:
         raise InputError("A picture or graph file shows one measure: give -m once.")
     for asked in measures:
-        registry.find(asked)
+        api.find_measure(asked)
     graph = common.graph(given)
     names: list[str | None] = [*measures] or ([None] if as_graph else [*_applicable(graph, a, b, given)])
     rows, explanations = [], []
@@ -73,7 +58,7 @@ def compare(a: str, b: str, measures: tuple[str, ...], explain: bool, **given: A
         try:
             score = graph.similarity(a, b, name, **options)
         except (ServerError, TextError) as error:
-            if measures or registry.find(name).family != registry.CORPUS:
+            if measures or not _counts_words(name):
                 raise
             say(f"Left out {name}: {error}")
             continue
@@ -83,9 +68,7 @@ def compare(a: str, b: str, measures: tuple[str, ...], explain: bool, **given: A
         if score is None:
             reasons.setdefault(explanations[-1].reason, []).append(name)
     if as_graph:
-        from graphsim.pictures import save_explanation
-
-        save_explanation(explanations[0], output.path)
+        explanations[0].save(output.path)
     if as_graph or (explain and not output.path and output.format in (None, "table")):
         return click.echo("\n\n".join(map(str, explanations)))
     if explain:
@@ -120,24 +103,13 @@ def nearest(text: str, count: int, among: str | None, measure: str | None, **giv
         say(printable(f"Nothing found. {itself.reason if itself.score is None else ''}"))
 
 
-def describe_range(measure: registry.Measure) -> str:
-    low, high = measure.range
-    return (
-        "any number"
-        if low == -registry.ANY
-        else f"{low:g} up"
-        if high == registry.ANY
-        else f"{low:g} to {high:g}"
-    )
-
-
 @click.command()
 @common.output_options
 def measures(**given: Any) -> None:
     """List the measures."""
     rows = [
-        [m.name, m.compares, describe_range(m), m.summary, " ".join(o.name for o in m.options)]
-        for m in registry.MEASURES.values()
+        [m.name, m.compares, str(m.scale), m.summary, " ".join(o.name for o in m.options)]
+        for m in api.MEASURES.values()
     ]
     common.Output(given).rows(["measure", "compares", "range", "summary", "options"], rows)
 
@@ -146,14 +118,4 @@ def measures(**given: Any) -> None:
 @click.argument("name")
 def cypher(name: str) -> None:
     """Print a measure's query, which takes $a and $b, or one for exploring, ready to paste."""
-    files = {query: query for query in queries.names()} | {
-        query: f"explore/{query}" for query in queries.names("explore")
-    }
-    if name not in files:
-        why = (
-            f"{name} is not computed in Cypher alone"
-            if name in registry.MEASURES
-            else f"There is no query {name!r}"
-        )
-        raise InputError(f"{why}. There are queries for: {', '.join(files)}.")
-    click.echo(queries.text(files[name]), nl=False)
+    click.echo(api.cypher(name), nl=False)

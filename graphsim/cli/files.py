@@ -8,33 +8,32 @@ from typing import Any
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
-from graphsim.api import Graph, score_rows
+from graphsim import api
 from graphsim.cli import common
-from graphsim.cluster import workers
-from graphsim.errors import InputError, TextError
-from graphsim.evaluation import Agreement, agreement, read_rated
-from graphsim.jit import slices
-from graphsim.progress import say, track
-from graphsim.ragged import Array
-from graphsim.tables.reading import FIRST, SECOND, TEXT, Chunk, Table
-from graphsim.tables.writing import printable
+from graphsim.io.errors import InputError, TextError
+from graphsim.io.progress import say, track
+from graphsim.io.tables.reading import FIRST, SECOND, TEXT, Chunk, Table
+from graphsim.io.tables.writing import printable
 
 MOST_REPORTED = 10
 MOST_MATRIX_TEXTS = 100_000
+CELLS_A_BLOCK = 1 << 22
+Array = NDArray[np.float64]
 Options = dict[str | None, common.Given]
 
 
 def _score_chunk(
-    graph: Graph, xs: list[str], ys: list[str], options: Options
+    graph: api.Graph, xs: list[str], ys: list[str], options: Options
 ) -> list[tuple[Array, dict[str, str]]]:
-    return [score_rows(graph, xs, ys, name, own) for name, own in options.items()]
+    return [api.score_rows(graph, xs, ys, name, own) for name, own in options.items()]
 
 
 class Tally:
     """Counts the rows without a score, and says why for the first few."""
 
-    def __init__(self, graph: Graph, path: str, options: Options) -> None:
+    def __init__(self, graph: api.Graph, path: str, options: Options) -> None:
         self.graph, self.path, self.options = graph, path, options
         self.rows = self.unscored = 0
 
@@ -83,8 +82,8 @@ def score(pairs_file: str, measures: tuple[str, ...], scheduler: str | None, **g
             yield graph, *chunk.texts, options
 
     def scored() -> Iterator[list[Any]]:
-        with workers(scheduler) as pool:
-            # Without a cluster there is no need for workers: scoring uses all cores itself.
+        with api.workers(scheduler) as pool:
+            # Without a cluster there is no need for api.workers: scoring uses all cores itself.
             found = (pool.map if scheduler else starmap)(_score_chunk, jobs())
             for results in track(found, "Scoring"):
                 tally.add(chunk := waiting.popleft(), results)
@@ -96,7 +95,7 @@ def score(pairs_file: str, measures: tuple[str, ...], scheduler: str | None, **g
 
 
 def _texts(
-    graph: Graph, path: str, layout: common.Given, measure: str | None, options: common.Given
+    graph: api.Graph, path: str, layout: common.Given, measure: str | None, options: common.Given
 ) -> tuple[list[int], list[str], list[str]]:
     """Each row's line, its text, and the text to score: an empty one where the row is in error."""
     lines: list[int] = []
@@ -113,7 +112,7 @@ def _texts(
         if text[-1:].isdigit() or len(text) > 5000 or (len(text.split()) == 1 and "." in text)
     ]
     if suspects:
-        _, problems = score_rows(graph, suspects, [""] * len(suspects), measure, options)
+        _, problems = api.score_rows(graph, suspects, [""] * len(suspects), measure, options)
     for problem in problems.values():
         say(printable(f"{path}: left out, since {problem}."))
     return lines, texts, ["" if text in problems else text for text in texts]
@@ -136,7 +135,8 @@ def matrix(file: str, measure: str | None, **given: Any) -> None:
             f"{file} has {len(texts):,} texts; matrix takes {MOST_MATRIX_TEXTS:,}. "
             "See duplicates and nearest."
         )
-    parts = slices(len(texts), (1 << 22) // max(len(texts), 1))
+    step = CELLS_A_BLOCK // max(len(texts), 1)
+    parts = [slice(start, start + step) for start in range(0, len(texts), step)]
     blocks = (
         [texts[part], *graph.matrix(usable[part], usable, measure, **options).T]
         for part in track(parts, "Scoring", len(parts))
@@ -179,17 +179,17 @@ def evaluate(
     """Correlate measures with the human ratings in files of pairs, with 95% bootstrap intervals."""
     output, layout = common.Output(given, *ratings_files), common.layout(given)
     sets, graph = (
-        [(Path(path).name, read_rated(path, **layout)) for path in ratings_files],
+        [(Path(path).name, api.read_rated(path, **layout)) for path in ratings_files],
         common.graph(given),
     )
     rows, panels = [], []
     for (title, rated), (name, options) in product(
         sets, common.options_for(measures or ["related", "similar"], given).items()
     ):
-        scores, problems = score_rows(graph, rated.a, rated.b, name, options)
+        scores, problems = api.score_rows(graph, rated.a, rated.b, name, options)
         if problems:
             say(printable(f"{title}: {TextError(problems)}"))
-        rows.append([title, name, *(result := agreement(rated.ratings, scores))])
+        rows.append([title, name, *(result := api.agreement(rated.ratings, scores))])
         panels.append(
             (
                 f"{title}, {name}\nSpearman {result.spearman:.3f}, {result.scored} of {result.pairs} pairs",
@@ -197,8 +197,6 @@ def evaluate(
                 scores,
             )
         )
-    output.rows(["file", "measure", *Agreement._fields], rows)
+    output.rows(["file", "measure", *api.Agreement._fields], rows)
     if plot:
-        from graphsim.pictures import save_scatter
-
-        save_scatter(panels, plot)
+        api.save_scatter(panels, plot)

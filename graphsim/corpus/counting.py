@@ -9,15 +9,15 @@ from typing import IO
 
 import numpy as np
 
-from graphsim.cluster import Workers
+from graphsim.arrays import bundles
+from graphsim.arrays.bundles import Spool, flatten
+from graphsim.arrays.cluster import Workers
+from graphsim.arrays.rows import Array, Ragged, offsets
+from graphsim.arrays.strings import Strings
 from graphsim.corpus import shards
-from graphsim.corpus.usage import GAP, About
-from graphsim.errors import InputError
-from graphsim.progress import track
-from graphsim.ragged import Array, Ragged, offsets
-from graphsim.store import arrays
-from graphsim.store.arrays import Spool, flatten
-from graphsim.store.strings import Strings
+from graphsim.corpus.usage import GAP, CorpusInfo
+from graphsim.io.errors import InputError
+from graphsim.io.progress import track
 
 WINDOW, WIDEST_WINDOW = 5, 20
 MOST_PAIRS = 8_000_000  # kept by default
@@ -70,7 +70,7 @@ def _renumber(file: IO[bytes], numbers: Array, digest: "hashlib._Hash") -> Array
     return np.concatenate(starts)
 
 
-def _both_ways(table: Array, types: int) -> dict[str, Array]:
+def both_ways(table: Array, types: int) -> dict[str, Array]:
     """Each word's neighbours, in order, with their counts."""
     word, other, after = table[:, 0], table[:, 1], table[:, 2]
     apart = np.flatnonzero(word != other)
@@ -89,7 +89,7 @@ def _both_ways(table: Array, types: int) -> dict[str, Array]:
 def count(
     name: str, documents: Iterable[str], target: Path, scratch: Path, workers: Workers,
     window: int = WINDOW, min_count: int | None = None,
-) -> About:  # fmt: skip
+) -> CorpusInfo:  # fmt: skip
     """Without `min_count`, it is the least that leaves at most MOST_PAIRS word pairs."""
     if not (isinstance(window, int) and 1 <= window <= WIDEST_WINDOW):
         raise InputError(f"The window must be from 1 to {WIDEST_WINDOW} tokens, not {window!r}.")
@@ -129,7 +129,7 @@ def count(
     table, floor = np.concatenate(pairs.tables), pairs.floor
     del pairs, found
     digest.update(vocabulary.text.tobytes() + json.dumps([window, floor]).encode())
-    about = About(
+    about = CorpusInfo(
         name, len(starts) - 1, int(total[-1]), types, window, floor, len(table), digest.hexdigest()[:16]
     )
     kept = flatten(
@@ -139,5 +139,5 @@ def count(
         starts=starts,
     )
     kept["postings.ptr"] = offsets(np.concatenate(sizes))
-    arrays.write(target, about._asdict(), {**kept, **spools, **_both_ways(table, types)})
+    bundles.write(target, about._asdict(), {**kept, **spools, **both_ways(table, types)})
     return about

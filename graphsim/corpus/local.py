@@ -5,12 +5,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from graphsim import sparse
+from graphsim.arrays import sparse
+from graphsim.arrays.bundles import Bundle
+from graphsim.arrays.rows import Array, SparseRows, offsets, select
+from graphsim.arrays.strings import Strings
 from graphsim.corpus import scanning
-from graphsim.corpus.usage import About, Company, Documents, Search, Usage
-from graphsim.ragged import Array, offsets, select
-from graphsim.store.arrays import Bundle
-from graphsim.store.strings import Strings
+from graphsim.corpus.usage import CorpusInfo, Documents, Neighbours, Search, Usage
 
 BM25_K1, BM25_B = 1.2, 0.75
 NOWHERE = np.empty(0, np.int32)
@@ -18,12 +18,25 @@ NOWHERE = np.empty(0, np.int32)
 
 class LocalCorpus(Usage, Search):
     def __init__(self, bundle: Bundle) -> None:
-        self.about = About(**bundle.meta)
+        self.about = CorpusInfo(**bundle.meta)
         self.arrays = bundle.arrays
         self.words = Strings.within(bundle, "words")  # the most frequent first
-        self.tokens, self.starts = self.arrays["tokens"], self.arrays["starts"]
         self.postings, self.neighbours = bundle.ragged("postings"), bundle.ragged("neighbours")
         self._posting = lru_cache(1 << 14)(self._find_posting)
+
+    @property
+    def tokens(self) -> Array:
+        return self.arrays["tokens"]
+
+    @property
+    def starts(self) -> Array:
+        """Where each document starts among the tokens, and where one more would."""
+        return self.arrays["starts"]
+
+    @property
+    def times(self) -> Array:
+        """How often a word is in a document, for each entry of the postings."""
+        return self.arrays["times"]
 
     def vocabulary(self, most: int | None = None) -> list[str]:
         return self.words.first(min(most or self.about.types, self.about.types))
@@ -39,7 +52,7 @@ class LocalCorpus(Usage, Search):
         if phrase.min() < 0:
             return phrase, NOWHERE, NOWHERE
         part = slice(*self.postings.ptr[phrase.max() :][:2])  # of its rarest word
-        documents, times = self.postings.items[part], self.arrays["times"][part]
+        documents, times = self.postings.items[part], self.times[part]
         if len(phrase) > 1:
             _, times = self._occurrences(phrase, documents)
             documents, times = documents[times > 0], times[times > 0]
@@ -66,7 +79,7 @@ class LocalCorpus(Usage, Search):
         near = scanning.around(self.tokens, places, len(phrase), window)
         return words, times(near), times(self.tokens[places + len(phrase)]), len(places)
 
-    def company(self, terms: Sequence[str], window: int) -> Company:
+    def company(self, terms: Sequence[str], window: int) -> Neighbours:
         at = self.words.find(terms)
         known = at >= 0
         ptr, source = select(self.neighbours.ptr, at[known])
@@ -91,7 +104,7 @@ class LocalCorpus(Usage, Search):
             ]
             sizes[rows], own[rows] = [len(words) for words in counted[0]], counted[3]
         words, count, after = columns
-        return Company(
+        return Neighbours(
             offsets(sizes),
             words,
             count,
@@ -108,10 +121,10 @@ class LocalCorpus(Usage, Search):
     def size(self) -> int:
         return self.about.documents
 
-    def _holding(self, terms: Sequence[str]) -> sparse.Rows:
+    def _holding(self, terms: Sequence[str]) -> SparseRows:
         found = [self._posting(term)[1] for term in terms]
         documents = np.concatenate([NOWHERE, *found])
-        return sparse.Rows(
+        return SparseRows(
             offsets([len(each) for each in found]), documents, np.ones(len(documents), np.float32)
         )
 

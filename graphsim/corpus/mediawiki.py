@@ -13,13 +13,13 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from graphsim.corpus.tokens import tokens
+from graphsim.arrays.rows import Array, offsets
 from graphsim.corpus.usage import GAP, Documents, Search, Usage
-from graphsim.errors import InputError, ServerError
-from graphsim.progress import say, track
-from graphsim.ragged import Array, offsets
-from graphsim.settings import offline
-from graphsim.store.cache import Cache
+from graphsim.io.cache import Cache
+from graphsim.io.errors import InputError, ServerError
+from graphsim.io.progress import say, track
+from graphsim.io.settings import offline
+from graphsim.text.tokens import tokens
 
 CACHE_SECONDS = 30 * 86400
 REQUESTS_A_MINUTE = 180  # Wikimedia allows 200 to a client that says who runs it

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from graphsim.arrays.jit import helper, kernel
+from graphsim.arrays.rows import Array
 from graphsim.corpus.usage import GAP
-from graphsim.jit import helper, kernel
-from graphsim.ragged import Array
 
 X, Y = -2, -3  # the two terms inside a pattern
 LONGEST_PATTERN = 5

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsim.corpus.tokens import tokens as split
+from graphsim.arrays.jit import kernel
+from graphsim.arrays.rows import Array, Ragged, offsets
+from graphsim.arrays.strings import digest, probe
 from graphsim.corpus.usage import GAP
-from graphsim.errors import ServerError
-from graphsim.jit import kernel
-from graphsim.ragged import Array, Ragged, offsets
-from graphsim.store.strings import digest, probe
+from graphsim.io.errors import ServerError
+from graphsim.text.tokens import tokens as split
 
 END = b"\0"  # of a document
 

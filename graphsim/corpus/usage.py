@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsim.ragged import Array
+from graphsim.arrays.rows import Array
 
 GLOSSES = "glosses"
 GAP = -1  # the token before and after each document
 
 
-class About(NamedTuple):
+class CorpusInfo(NamedTuple):
     name: str
     documents: int
     tokens: int
@@ -23,7 +23,7 @@ class About(NamedTuple):
     fingerprint: str
 
 
-class Company(NamedTuple):
+class Neighbours(NamedTuple):
     """For some terms, the words found around each: those of term `i` are at `ptr[i]:ptr[i + 1]`."""
 
     ptr: Array
@@ -43,7 +43,7 @@ def pmi(together: Array, frequency_a: Array, frequency_b: Array, total: int) -> 
 class Usage(ABC):
     """A corpus's counts, as either engine has them. Terms are in the form that `tokens.term` gives."""
 
-    about: About
+    about: CorpusInfo
 
     @abstractmethod
     def vocabulary(self, most: int | None = None) -> list[str]:
@@ -54,7 +54,7 @@ class Usage(ABC):
         """How often each single word occurs, and in how many documents."""
 
     @abstractmethod
-    def company(self, terms: Sequence[str], window: int) -> Company: ...
+    def company(self, terms: Sequence[str], window: int) -> Neighbours: ...
 
     @abstractmethod
     def search(self) -> "Search": ...

@@ -3,31 +3,31 @@
 import os
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from graphsim.measures import information
-from graphsim.measures.base import Scorer
 from graphsim.measures.fitted import encoder
+from graphsim.measures.taxonomy import information
 
+Made = TypeVar("Made")
 MOST_SCORERS = 64
 NAMING_FILES = frozenset({"corpus", "encoder", "ic"})
 
 
-class Scorers:
+class Scorers(Generic[Made]):
     def __init__(
-        self, make: Callable[..., Scorer], corpus_version: Callable[[str], Hashable] = lambda name: None
+        self, make: Callable[..., Made], corpus_version: Callable[[str], Hashable] = lambda name: None
     ) -> None:
         """`make` takes a measure's name and options. `corpus_version` changes when that corpus does."""
         self._corpus_version = corpus_version
         self._plain = lru_cache(MOST_SCORERS, typed=True)(make)
 
         @lru_cache(MOST_SCORERS, typed=True)
-        def versioned(versions: Hashable, measure: str | None, /, **options: Any) -> Scorer:
+        def versioned(versions: Hashable, measure: str | None, /, **options: Any) -> Made:
             return make(measure, **options)
 
         self._versioned = versioned
 
-    def get(self, measure: str | None, options: Mapping[str, Any]) -> Scorer:
+    def get(self, measure: str | None, options: Mapping[str, Any]) -> Made:
         if NAMING_FILES.isdisjoint(options) or self._only_intrinsic_ic(options):
             return self._plain(measure, **options)
         versions = tuple(self._version(name, options[name]) for name in options if name in NAMING_FILES)

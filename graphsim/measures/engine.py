@@ -1,74 +1,58 @@
-"""What a measure may ask of an engine."""
+"""What a measure may ask for: the store, look-up, corpora and other measures."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 from graphsim.corpus.local import LocalCorpus
-from graphsim.corpus.usage import Usage
-from graphsim.measures.base import Scorer
-from graphsim.measures.fitted.space import Space
-from graphsim.ragged import Array
-from graphsim.schema import Link, Synset
+from graphsim.measures.evidence import Case, Evidence
+from graphsim.measures.measure import SomeMeasure
+from graphsim.measures.scorer import SomeScorer
+from graphsim.store.browsing import ByName
 from graphsim.store.graph import Store
 from graphsim.store.terms import StoreLexicon
-from graphsim.text.lexicon import Lexicon
 from graphsim.text.sentences import Reader
 
-
-class Facts(NamedTuple):
-    """Figures for the whole graph that formulas use."""
-
-    deepest: dict[str, int]  # by part of speech
-    link_weights: dict[str, float]  # each link type's share of all pointers
+Shared = TypeVar("Shared")
 
 
 class Engine(ABC):
-    lexicon: Lexicon
-    reader: Reader
-    home: Path | None = None
+    """Measures only ever run on a store: the user's own, or the mirror of a server."""
 
-    @property
-    @abstractmethod
-    def facts(self) -> Facts: ...
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.home: Path | None = store.home
+        self.by_name = ByName(store)
+        self.lexicon = StoreLexicon(store)
+        self.reader = Reader(self.lexicon)
+        self._shared: dict[object, Any] = {}
 
-    @abstractmethod
-    def scorer(self, measure: str | None, /, **options: Any) -> Scorer: ...
-
-    @abstractmethod
-    def synsets(self, names: Collection[str]) -> dict[str, Synset]: ...
-
-    @abstractmethod
-    def depths(self, names: Collection[str]) -> dict[str, int]: ...
-
-    @abstractmethod
-    def links(
-        self, names: Collection[str], forward: Collection[str], backward: Collection[str] = ()
-    ) -> list[Link]:
-        """Links of the `forward` types out of these synsets and of the `backward` types into them.
-
-        Their ends are synset names, and they are sorted.
-        """
-
-    @abstractmethod
-    def gloss_word_vectors(self, words: Collection[str]) -> dict[str, Array]:
-        """The `vector` measure's vectors for those of these words that are common in glosses."""
-
-    @abstractmethod
-    def space(self) -> Space: ...
-
-    @abstractmethod
-    def usage(self, corpus: str) -> Usage: ...
-
-    @abstractmethod
-    def ready(self, index: str) -> bool:
-        """Whether an index is there to be used without building or loading it."""
-
-
-class StoreEngine(Engine):
-    store: Store
-    lexicon: StoreLexicon
+    def shared(self, make: Callable[["Engine"], Shared]) -> Shared:
+        """What `make` gives for this engine, made once for all scorers."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return self._shared[make]
 
     @abstractmethod
     def usage(self, corpus: str) -> LocalCorpus: ...
+
+    @abstractmethod
+    def measure(self, name: str | None) -> SomeMeasure: ...
+
+    @abstractmethod
+    def scorer(self, measure: str | None, /, **options: Any) -> SomeScorer: ...
+
+    def evidence(
+        self,
+        name: str | None,
+        texts: tuple[str, str],
+        options: dict[str, Any],
+        typed: tuple[str, str] | None = None,
+    ) -> Evidence:
+        """A score and its reasons. `typed` is what the user gave, if `texts` are its translation."""
+        measure, scorer = self.measure(name), self.scorer(name, **options)
+        score = scorer.one(*texts)
+        found = Evidence(measure.name, *(typed or texts), score if score == score else None)
+        measure.explain(Case(self, scorer, measure.settle(options), texts, found))
+        return found

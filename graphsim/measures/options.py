@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from graphsim.corpus.usage import GLOSSES
-from graphsim.errors import InputError
-from graphsim.schema import POS_NAMES
+from graphsim.io.errors import InputError
+from graphsim.text.readings import POS_NAMES
 
 _POS_SPELLINGS = {name: pos for pos, name in POS_NAMES.items()} | {"s": "a", "adj": "a", "adv": "r"}
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from graphsim.jit import kernel, spread
-from graphsim.measures.base import Batch, Options, Ranking, Scorer
-from graphsim.measures.engine import StoreEngine
-from graphsim.ragged import Array, Ragged, distinct
-from graphsim.schema import POS
+from graphsim.arrays.jit import kernel, spread
+from graphsim.arrays.rows import Array, Ragged, distinct
+from graphsim.measures.engine import Engine
+from graphsim.measures.scorer import Batch, Options, Ranking, WordScorer
+from graphsim.text.readings import POS
 
 NONE = -np.inf  # no score, inside kernels: it loses every comparison
 
@@ -40,13 +40,13 @@ def top(scores: Array, count: int) -> Array:
     return np.concatenate([above[np.argsort(-scores[above], kind="stable")], tied])
 
 
-class SenseScorer(Scorer):
+class SenseScorer(WordScorer):
     """A family supplies two kernels: one for aligned bags of senses, one for bags against many senses."""
 
     couples_a_step = 1 << 16  # of senses; a step should take milliseconds, so that Ctrl-C is heard
     fewest_rows_a_step = 1
 
-    def __init__(self, engine: StoreEngine, options: Options) -> None:
+    def __init__(self, engine: Engine, options: Options) -> None:
         self.store, self.lexicon = engine.store, engine.lexicon
         self.pos: str | None = options["pos"]
 

@@ -7,28 +7,18 @@ from itertools import count
 
 import numpy as np
 
-from graphsim.errors import InputError, some
-from graphsim.progress import say
-from graphsim.ragged import Array, Ragged, offsets, owners
-from graphsim.schema import (
-    LINK_NAMES,
-    ORIGINS,
-    POS,
-    WORDNET,
-    Link,
-    Reading,
-    Sense,
-    Source,
-    Synset,
-    pos_class,
-)
+from graphsim.arrays.bundles import Bundle, flatten
+from graphsim.arrays.rows import Array, Ragged, offsets, owners
+from graphsim.arrays.strings import Strings
+from graphsim.io.errors import InputError, some
+from graphsim.io.progress import say
 from graphsim.store import hierarchy
-from graphsim.store.arrays import Bundle, flatten
 from graphsim.store.graph import SEPARATOR
-from graphsim.store.strings import Strings
+from graphsim.store.schema import LINK_NAMES, ORIGINS, WORDNET, Link, Sense, Source, Synset
 from graphsim.store.terms import Bags
 from graphsim.text.inflection import Inflection
 from graphsim.text.lexicon import gather
+from graphsim.text.readings import POS, Reading, pos_class
 from graphsim.text.spelling import loose, normal
 
 MOST_SYNSETS = 5_000_000

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from graphsim.schema import Link, Sense, Source, Synset
+from graphsim.store.schema import Link, Sense, Source, Synset
 
 
 class Heading(NamedTuple):

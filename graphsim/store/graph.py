@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from graphsim.ragged import Array, Ragged, owners
-from graphsim.schema import LINK_NAMES, ORIGINS, Link, Sense, Source, Synset
-from graphsim.store import arrays
-from graphsim.store.arrays import Bundle
+from graphsim.arrays import bundles
+from graphsim.arrays.bundles import Bundle
+from graphsim.arrays.rows import Array, Ragged, owners
+from graphsim.arrays.strings import Strings
+from graphsim.io.versions import module_of
 from graphsim.store.indexes import Indexes
-from graphsim.store.strings import Strings
-from graphsim.store.versions import module_of
+from graphsim.store.schema import LINK_NAMES, ORIGINS, Link, Sense, Source, Synset
+from graphsim.text.readings import POS
 
 GRAPH_FILE = "graph.gsim"
 SEPARATOR = "\t"  # between the lemmas of a synset, and the words of a link
@@ -45,7 +46,7 @@ class Store:
 
     @staticmethod
     def open(home: Path) -> "Store":
-        return Store(arrays.read(home / GRAPH_FILE, "Run `graphsim build` to repair it."), home)
+        return Store(bundles.read(home / GRAPH_FILE, "Run `graphsim build` to repair it."), home)
 
     @cached_property
     def words(self) -> list[str]:
@@ -65,6 +66,11 @@ class Store:
                 -np.bincount(self.senses.items, self.arrays["sense_uses"], self.size),
             )
         )
+
+    @cached_property
+    def deepest(self) -> dict[str, int]:
+        """The greatest depth in each part of speech."""
+        return {pos: int(self.depth[self.pos == code].max(initial=0)) for code, pos in enumerate(POS)}
 
     def edges(self, types: Iterable[str]) -> tuple[Array, Array]:
         """The sources and targets of the links of these types."""

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphsim.errors import InputError, some
-from graphsim.ragged import Array, Ragged, distinct, owners, row, select
+from graphsim.arrays.rows import Array, Ragged, distinct, owners, row, select
+from graphsim.io.errors import InputError, some
 
 DEEPEST = 1000
 MOST_ANCESTORS = 100_000_000  # summed over all synsets

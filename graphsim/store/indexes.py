@@ -13,12 +13,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from graphsim.errors import StoreError
-from graphsim.files import sole_writer
-from graphsim.progress import say
-from graphsim.store import arrays
-from graphsim.store.arrays import Bundle
-from graphsim.store.versions import module_version
+from graphsim.arrays import bundles
+from graphsim.arrays.bundles import Bundle
+from graphsim.io.errors import StoreError
+from graphsim.io.files import sole_writer
+from graphsim.io.progress import say
+from graphsim.io.versions import module_version
 
 FOLDER = "indexes"
 
@@ -62,7 +62,7 @@ class Indexes:
     def _open(self, path: Path) -> None:
         """Take a file into use if it is whole, under its own name, and made by the code that runs now."""
         try:
-            stored = arrays.read(path, "")
+            stored = bundles.read(path, "")
             key = Key(**stored.meta["key"])
         except (OSError, StoreError, KeyError, TypeError):
             return
@@ -104,7 +104,7 @@ class Indexes:
             else:
                 say(f"Building the index {key.name}; this is done once.")
             built = build()
-            arrays.write(path, {"key": key._asdict(), "index": built.meta}, built.arrays)
+            bundles.write(path, {"key": key._asdict(), "index": built.meta}, built.arrays)
             self._open(path)
             self._opened.setdefault(key, built)  # another process may have deleted the file already
         for older in self._versions(key.name, key.graph):

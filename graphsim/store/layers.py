@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from graphsim.arrays.bundles import Bundle
 from graphsim.store import facts
-from graphsim.store.arrays import Bundle
 from graphsim.store.assemble import assemble
 from graphsim.store.facts import Facts, Patch
 from graphsim.store.graph import Store

@@ -4,19 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from graphsim.schema import USER, Link, Sense, Synset, pos_class
 from graphsim.store.changes import Namer, changed_fields
-from graphsim.store.facts import (
-    Facts,
-    Heading,
-    Key,
-    Patch,
-    Record,
-    ends,
-    patched,
-    synset_at,
-    synsets_in,
-)
+from graphsim.store.facts import Facts, Heading, Key, Patch, Record, ends, patched, synset_at, synsets_in
+from graphsim.store.schema import USER, Link, Sense, Synset
+from graphsim.text.readings import pos_class
 
 # A build adjusts these fields to fit the rest, so two changes to one of them are no conflict.
 ADJUSTED = frozenset({"rank", "lemmas", "origin", *Heading._fields})

@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from graphsim.schema import WORDNET, Link, Sense, Synset
 from graphsim.store import merging
 from graphsim.store.changes import Namer
 from graphsim.store.facts import (
@@ -18,6 +17,7 @@ from graphsim.store.facts import (
     synset_at,
     synsets_in,
 )
+from graphsim.store.schema import WORDNET, Link, Sense, Synset
 from graphsim.text.english import definition
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsim.ragged import Array, Ragged, distinct, offsets, owners, select
-from graphsim.schema import POS, Reading
+from graphsim.arrays.rows import Array, Ragged, distinct, offsets, owners, select
+from graphsim.arrays.strings import Strings
 from graphsim.store.graph import Store
-from graphsim.store.strings import Strings
 from graphsim.text.lexicon import Entries, Lexicon
+from graphsim.text.readings import POS, Reading
 from graphsim.text.spelling import normal
 
 

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from graphsim.schema import Irregular
+from graphsim.text.readings import Irregular
 
 _ENDINGS = {
     "n": "s> ses>s ves>f xes>x zes>z ches>ch shes>sh men>man ies>y",

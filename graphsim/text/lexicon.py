@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
-from graphsim.errors import TextError
-from graphsim.schema import POS, POS_NAMES, Irregular, Reading, pos_class
+from graphsim.io.errors import TextError
 from graphsim.text.inflection import Inflection
+from graphsim.text.readings import POS, POS_NAMES, Irregular, Reading, pos_class
 from graphsim.text.spelling import loose, normal
 
 LONGEST_TERM = 2000  # characters; anything longer is no word

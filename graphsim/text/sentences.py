@@ -7,12 +7,12 @@ from hashlib import blake2b
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from graphsim.corpus.tokens import tokens as any_script
-from graphsim.errors import TextError
-from graphsim.ragged import Ragged, encode, offsets
+from graphsim.arrays.rows import Ragged, encode, offsets
+from graphsim.io.errors import TextError
 from graphsim.text.english import FUNCTION_WORDS
 from graphsim.text.lexicon import Lexicon
 from graphsim.text.spelling import loose, normal
+from graphsim.text.tokens import tokens as any_script
 
 MOST_WORDS = 5000
 MOST_CHARACTERS = 100_000

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from graphsim.engines.client import Client, Writer
-from graphsim.engines.parts import FORMAT, Part
-from graphsim.errors import ServerError
-from graphsim.jit import spread
+from graphsim.arrays.jit import spread
+from graphsim.engines.neo4j.client import Client, Writer
+from graphsim.engines.neo4j.parts import FORMAT
+from graphsim.io.errors import ServerError
+from graphsim.measures.routes import Part
 
 ROWS = 10_000
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from graphsim.engines.client import Client, Writer
-from graphsim.errors import ServerError
-from graphsim.loader.neo4j.reading import DERIVED
-from graphsim.schema import LINK_NAMES, LINKS
+from graphsim.engines.neo4j.client import Client, Writer
+from graphsim.engines.neo4j.reading import DERIVED
+from graphsim.io.errors import ServerError
 from graphsim.store.changes import Namer
 from graphsim.store.facts import Facts, Key, Patch
 from graphsim.store.merging import deletions, removed_synsets
+from graphsim.store.schema import LINK_NAMES, LINKS
 
 SYNSET_KEYS = ("id", "name", "pos", "gloss", "lemmas", "origin", "topic", "meaning", *DERIVED)
 LINK_KEYS = ("origin", "rank", "uses", "pointers", "words", "instance")

@@ -7,17 +7,17 @@ server held at the revisions that it took part in, so the newest one in both is 
 from dataclasses import dataclass
 from functools import cached_property
 
-from graphsim.engines import parts
-from graphsim.engines.client import Client
-from graphsim.engines.parts import Part
-from graphsim.errors import ServerError
+from graphsim.engines.neo4j import parts
+from graphsim.engines.neo4j.client import Client
+from graphsim.engines.neo4j.reading import ServerGraph, read_graph
+from graphsim.io.errors import ServerError
 from graphsim.loader.migration import ANY_SERVER
-from graphsim.loader.neo4j.reading import ServerGraph, read_graph
-from graphsim.schema import USER, Sense
+from graphsim.measures.routes import Part
 from graphsim.store import merging
 from graphsim.store.facts import Facts, Key, Patch, chained, difference, patched, synset_at, synsets_in
 from graphsim.store.layers import Layers
 from graphsim.store.merging import Merged, Side
+from graphsim.store.schema import USER, Sense
 from graphsim.text.spelling import normal
 
 STORE, NEO4J = "the store", "Neo4j"

@@ -6,23 +6,24 @@ from typing import Any
 
 import numpy as np
 
+from graphsim.arrays.rows import owners
 from graphsim.corpus.local import LocalCorpus
 from graphsim.corpus.usage import pmi
-from graphsim.engines import parts
-from graphsim.engines.client import Client
 from graphsim.engines.embedded import Embedded
-from graphsim.errors import InputError, ServerError, some
+from graphsim.engines.neo4j import parts
+from graphsim.engines.neo4j.client import Client
+from graphsim.io.errors import InputError, ServerError, some
+from graphsim.io.progress import track
 from graphsim.loader.neo4j.batches import ROWS, erase, send, send_made
 from graphsim.loader.neo4j.graph import BETWEEN, remove_unused_words
-from graphsim.measures import information
-from graphsim.progress import track
-from graphsim.ragged import owners
+from graphsim.measures.routes import corpus_part, ic_part
+from graphsim.measures.taxonomy import information
 from graphsim.store.facts import Facts
 from graphsim.store.graph import Store
 
 
 def _clear(client: Client, name: str) -> None:
-    part = parts.corpus_part(name)
+    part = corpus_part(name)
     owned = (
         "MATCH (w:Word)-[:OCCURS_IN]->(:Graphsim {part: $part}) "
         "MATCH (w)-[doomed:CO_OCCURS {corpus: $name}]->()"
@@ -35,7 +36,7 @@ def _refuse_losing_properties(client: Client, name: str) -> None:
     rows = client.read(
         """MATCH (a:Word)-[:OCCURS_IN]->(:Graphsim {part: $part}) MATCH (a)-[r:CO_OCCURS {corpus: $name}]->(b)
            WHERE size(keys(r)) > 5 RETURN a.text + ' and ' + b.text LIMIT 100""",
-        part=parts.corpus_part(name),
+        part=corpus_part(name),
         name=name,
     )
     if rows:
@@ -60,7 +61,7 @@ def _write_words(client: Client, corpus: LocalCorpus) -> list[str]:
             [words[at], at, count, documents[ptr[at] : ptr[at + 1]].tolist()]
             for at, count in enumerate(counts, start)
         ]
-        nodes += client.write(query, rows=rows, part=parts.corpus_part(corpus.about.name))[0][0]
+        nodes += client.write(query, rows=rows, part=corpus_part(corpus.about.name))[0][0]
     return nodes
 
 
@@ -93,7 +94,7 @@ def load(client: Client, corpus: LocalCorpus) -> None:
     )
     words = client.read(
         "MATCH (corpus:Graphsim {part: $part}) RETURN COUNT { (corpus)<-[:OCCURS_IN]-() }",
-        part=parts.corpus_part(about.name),
+        part=corpus_part(about.name),
     )
     if words[0][0] != about.types:
         raise ServerError(
@@ -121,13 +122,13 @@ def _clear_ic(client: Client, name: str) -> None:
 def outdate(client: Client, store: Store) -> None:
     """Take the corpora's IC for another graph off the synsets, where a query would read it."""
     for name, part in parts.state(client)[0].items():
-        if name.startswith(parts.ic_part("")) and part.get("graph") != store.fingerprint:
-            _clear_ic(client, name.removeprefix(parts.ic_part("")))
+        if name.startswith(ic_part("")) and part.get("graph") != store.fingerprint:
+            _clear_ic(client, name.removeprefix(ic_part("")))
 
 
 def notice_lost_words(client: Client, engine: Embedded, held: Facts, known: Facts) -> None:
     """A Word that a user renamed or deleted took its counts along, so its corpora must be loaded again."""
-    names = engine.shelf.names()[1:]
+    names = engine.corpus_folder.names()[1:]
     words = sorted({key[0] for key in known if len(key) == 2 and key not in held}) if names else []
     for name in names if words else ():
         corpus = engine.usage(name)
@@ -135,7 +136,7 @@ def notice_lost_words(client: Client, engine: Embedded, held: Facts, known: Fact
             """MATCH (corpus:Graphsim {part: $part, fingerprint: $fingerprint})
                WHERE any(text IN $words WHERE NOT EXISTS { (:Word {text: text})-[:OCCURS_IN]->(corpus) })
                SET corpus.complete = false""",
-            part=parts.corpus_part(name),
+            part=corpus_part(name),
             fingerprint=corpus.about.fingerprint,
             words=[word for word, count in zip(words, corpus.frequencies(words)[0], strict=True) if count],
         )
@@ -154,7 +155,7 @@ def load_ic(client: Client, engine: Embedded, name: str) -> None:
 
 
 def remove(client: Client, name: str) -> None:
-    names = [parts.corpus_part(name), parts.ic_part(name)]
+    names = [corpus_part(name), ic_part(name)]
     if names[0] not in parts.state(client)[0]:
         raise InputError(f"Neo4j holds no corpus {name!r}.")
     client.write("MATCH (part:Graphsim) WHERE part.part IN $names SET part.complete = false", names=names)

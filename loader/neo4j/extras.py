@@ -5,23 +5,25 @@ from functools import partial
 from typing import NamedTuple
 
 from graphsim.corpus.usage import GLOSSES
-from graphsim.engines import parts
-from graphsim.engines.client import Client
 from graphsim.engines.embedded import Embedded
-from graphsim.errors import InputError, ServerError, some
+from graphsim.engines.neo4j import parts
+from graphsim.engines.neo4j.client import Client
+from graphsim.io.errors import InputError, ServerError, some
+from graphsim.io.progress import say
+from graphsim.io.versions import code_version
 from graphsim.loader.neo4j import corpora, indexes
 from graphsim.loader.neo4j.batches import loading
-from graphsim.measures.fitted.space import INDEX
-from graphsim.progress import say
+from graphsim.measures.registry import SERVER_INDEXES
+from graphsim.measures.routes import Part, corpus_part, ic_part
+from graphsim.measures.taxonomy import information
 from graphsim.store.layers import Layers
-from graphsim.store.versions import code_version
 
 SMALL_GRAPH = 5000  # synsets; up to this many, a pull refreshes everything at once
 
 
 class Extra(NamedTuple):
     name: str  # of its `:Graphsim` node
-    made_from: parts.Part  # the properties that this node has when it is up to date
+    made_from: Part  # the properties that this node has when it is up to date
     write: Callable[[], None]
 
 
@@ -30,10 +32,10 @@ class Extras:
 
     def __init__(self, client: Client, engine: Embedded) -> None:
         self.client, self.engine = client, engine
-        self.corpora = engine.shelf.names()
+        self.corpora = engine.corpus_folder.names()
 
     def chosen(self, only: Collection[str]) -> list[str]:
-        names = list(dict.fromkeys([parts.GRAPH, *indexes.LOADERS, *self.corpora]))
+        names = list(dict.fromkeys([parts.GRAPH, *SERVER_INDEXES, *self.corpora]))
         if unknown := set(only) - set(names):
             raise InputError(f"There is no {min(unknown)!r} to load. There are: {some(names, most=30)}.")
         return [name for name in names if name in only or not only]
@@ -41,20 +43,20 @@ class Extras:
     def _of(self, name: str) -> Iterator[Extra]:
         client, engine = self.client, self.engine
         graph = engine.store.fingerprint
-        if loader := indexes.LOADERS.get(name):
-            made_from = {"fingerprint": graph, "graph": graph, "code": code_version(loader)}
-            made_from |= indexes.fitted_properties(engine.store) if name == INDEX else {}
-            yield Extra(name, made_from, partial(loader, client, engine))
+        if index := SERVER_INDEXES.get(name):
+            made_from = {"fingerprint": graph, "graph": graph, "code": index.code}
+            made_from |= index.properties(engine) if index.properties else {}
+            yield Extra(name, made_from, partial(indexes.load, client, engine, index))
         if name in self.corpora:
             usage = engine.usage(name)
             made_from = usage.about._asdict() | ({"graph": graph} if name == GLOSSES else {})
-            yield Extra(parts.corpus_part(name), made_from, partial(corpora.load, client, usage))
+            yield Extra(corpus_part(name), made_from, partial(corpora.load, client, usage))
             made_from = {
                 "fingerprint": usage.about.fingerprint,
                 "graph": graph,
-                "code": code_version(corpora.load_ic),
+                "code": code_version(information.values),
             }
-            yield Extra(parts.ic_part(name), made_from, partial(corpora.load_ic, client, engine, name))
+            yield Extra(ic_part(name), made_from, partial(corpora.load_ic, client, engine, name))
 
     def _due(self, name: str) -> Iterator[Extra]:
         for extra in self._of(name):
@@ -84,7 +86,7 @@ class Extras:
         found = parts.state(self.client)[0]
         foreign = []
         for name in (name for name in self.corpora if name in names and name != GLOSSES):
-            held = found.get(parts.corpus_part(name), {}).get("fingerprint")
+            held = found.get(corpus_part(name), {}).get("fingerprint")
             if held not in (None, *own) and held != self.engine.usage(name).about.fingerprint:
                 foreign.append(name)
         return foreign
@@ -107,19 +109,20 @@ class Extras:
     def loaded(self) -> list[str]:
         """What the server has, whole or not, and this store could bring again without replacing a corpus."""
         found = parts.state(self.client)[0]
-        names = [name for name in indexes.LOADERS if name in found]
-        names += [name for name in self.corpora if parts.corpus_part(name) in found]
+        names = [name for name in SERVER_INDEXES if name in found]
+        names += [name for name in self.corpora if corpus_part(name) in found]
         foreign = self.foreign_corpora((), names)
         return [name for name in dict.fromkeys(names) if name not in foreign]
 
     def refresh(self) -> bool:
-        """Bring the vectors of `related` and `similar` up to date, or everything if the graph is small."""
+        """Update the indexes of which an edit changes little, or everything if the graph is small."""
         if self.engine.store.size <= SMALL_GRAPH:
             return self.bring(self.loaded())
         found = parts.state(self.client)[0]
-        due = [extra for extra in self._due(INDEX) if extra.name == INDEX] if INDEX in found else []
+        quick = [name for name, index in SERVER_INDEXES.items() if index.on_synsets and name in found]
+        due = [extra for name in quick for extra in self._due(name) if extra.name == name]
         for extra in due:
             self._bring(extra)
-        if later := [name for name in parts.outdated(found) if name != INDEX]:
-            say(f"These follow when they are next needed, or with `graphsim db load`: {', '.join(later)}.")
+        if later := [name for name in parts.outdated(found) if name not in quick]:
+            say(f"`graphsim db load` brings these up to date in Neo4j: {', '.join(later)}.")
         return bool(due)

@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from graphsim.engines.client import Client, Writer
+from graphsim.arrays.rows import owners
+from graphsim.arrays.strings import Strings
+from graphsim.engines.neo4j.client import Client, Writer
+from graphsim.engines.neo4j.reading import DERIVED, ServerGraph
+from graphsim.io.progress import track
 from graphsim.loader.neo4j.batches import erase, send
 from graphsim.loader.neo4j.belongings import by_link_type, link_ends, link_pattern
-from graphsim.loader.neo4j.reading import DERIVED, ServerGraph
-from graphsim.measures import information
-from graphsim.progress import track
-from graphsim.ragged import owners
-from graphsim.schema import LINKS, USER, Link, Sense, Synset
+from graphsim.measures.taxonomy import information
 from graphsim.store.facts import Facts, Patch, Record, synset_at, synsets_in
 from graphsim.store.graph import Store
 from graphsim.store.layers import Layers
 from graphsim.store.merging import deletions
-from graphsim.store.strings import Strings
+from graphsim.store.schema import LINKS, USER, Link, Sense, Synset
 
 PART_CONSTRAINT = "CONSTRAINT graphsim_part IF NOT EXISTS FOR (n:Graphsim) REQUIRE n.part IS UNIQUE"
 SCHEMA = (

@@ -14,23 +14,24 @@ from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 
-from graphsim.engines import parts
-from graphsim.engines.client import Client, Writer
 from graphsim.engines.embedded import Embedded
-from graphsim.errors import ServerError
+from graphsim.engines.neo4j import copies, parts
+from graphsim.engines.neo4j.client import Client, Writer
+from graphsim.engines.neo4j.reading import read_around
+from graphsim.io.errors import ServerError
+from graphsim.io.progress import say
 from graphsim.loader import storing
-from graphsim.loader.neo4j import belongings, copies, corpora, graph
+from graphsim.loader.neo4j import belongings, corpora, graph
 from graphsim.loader.neo4j.batches import ROWS
 from graphsim.loader.neo4j.comparing import Server
-from graphsim.loader.neo4j.reading import read_around
-from graphsim.measures import information
-from graphsim.progress import say
-from graphsim.schema import LINK_NAMES
+from graphsim.measures.routes import Part
+from graphsim.measures.taxonomy import information
 from graphsim.store.changes import listed
 from graphsim.store.facts import HEADING, Facts, Patch, difference, synsets_in, touched, undoing
 from graphsim.store.graph import Store
 from graphsim.store.layers import Layers
 from graphsim.store.merging import deletions
+from graphsim.store.schema import LINK_NAMES
 
 MOST_SERVERS = 16  # a store forgets the ones that it met longest ago
 _MARKER = "MATCH (marker:Graphsim {part: 'graph'})"
@@ -66,7 +67,7 @@ class _Run:
             "overwritten none of that. Run the command again."
         )
 
-    def _mark(self, writer: Writer, was: parts.Part, now: parts.Part) -> None:
+    def _mark(self, writer: Writer, was: Part, now: Part) -> None:
         """Set properties of the graph's marker, unless its revision or run is no longer as it `was`."""
         ((marked,),) = writer.write(
             f"""{_MARKER} SET marker.format = $format
@@ -130,9 +131,8 @@ class _Run:
             _counts(self.layers.facts), self.server.counts, _counts(self.server.graph.facts), strict=True
         )
         figures = {
-            "link_weights": json.dumps(engine.facts.link_weights),
-            **{f"deepest_{pos}": depth for pos, depth in engine.facts.deepest.items()},
-            "deepest": max(engine.facts.deepest.values()),
+            **{f"deepest_{pos}": depth for pos, depth in engine.store.deepest.items()},
+            "deepest": max(engine.store.deepest.values()),
             **corpora.ic_tops(engine, *information.INTRINSIC),
             "counts": [now + before - known for now, before, known in counted],
         }

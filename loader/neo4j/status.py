@@ -4,22 +4,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from graphsim.corpus.usage import GLOSSES
-from graphsim.engines import parts
-from graphsim.engines.client import Client
 from graphsim.engines.embedded import Embedded
-from graphsim.errors import InputError
+from graphsim.engines.neo4j import copies, parts
+from graphsim.engines.neo4j.client import Client
+from graphsim.io.errors import InputError
+from graphsim.io.memory import many_records
 from graphsim.loader import storing
-from graphsim.loader.neo4j import belongings, copies, indexes, sync
+from graphsim.loader.neo4j import belongings, sync
 from graphsim.loader.neo4j.comparing import STORE, Comparison, Server, can_finish
 from graphsim.loader.neo4j.extras import Extras
 from graphsim.loader.neo4j.graph import Derived
 from graphsim.loader.neo4j.publishing import is_settled
-from graphsim.memory import many_records
+from graphsim.measures.routes import corpus_part
 from graphsim.store.assemble import validate
 from graphsim.store.changes import described, listed
 from graphsim.store.facts import HEADING, difference, patched, source_of, title_of
 from graphsim.store.layers import Layers
-from graphsim.store.versions import code_version
 
 LOAD, PULL = "graphsim db load", "graphsim db pull"
 
@@ -97,12 +97,7 @@ def _report_differences(status: Status, client: Client, comparison: Comparison) 
 
 
 def _report_parts(status: Status, server: Server) -> None:
-    old_code = [
-        name
-        for name, loader in indexes.LOADERS.items()
-        if name in server.parts and server.parts[name].get("code") != code_version(loader)
-    ]
-    due = sorted({*parts.outdated(server.parts), *old_code})
+    due = parts.outdated(server.parts)
     status.report.append(f"Loaded: {', '.join(sorted(server.parts.keys() - set(due)))}.")
     if due:
         status.report.append(f"Unfinished or out of date, for `{LOAD}`: {', '.join(due)}.")
@@ -120,7 +115,7 @@ def _report_corpora(status: Status, client: Client, server: Server, layers: Laye
             )
         elif name in differing:
             status.report.append(f"The corpus {name} was replaced in the store. `{LOAD}` brings it.")
-        elif parts.corpus_part(name) not in server.parts:
+        elif corpus_part(name) not in server.parts:
             status.report.append(f"The corpus {name} is only in the store. `{LOAD}` brings it.")
 
 

@@ -4,23 +4,23 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from graphsim.engines import parts
-from graphsim.engines.client import Client
 from graphsim.engines.embedded import Embedded
-from graphsim.errors import InputError, ServerError, StoreError
-from graphsim.files import sole_writer
+from graphsim.engines.neo4j import copies, parts
+from graphsim.engines.neo4j.client import Client
+from graphsim.io.errors import InputError, ServerError, StoreError
+from graphsim.io.files import sole_writer
+from graphsim.io.memory import many_records
+from graphsim.io.progress import say
 from graphsim.loader import migration, storing
 from graphsim.loader.build import ALL, CONFLICTS, check_discard
-from graphsim.loader.neo4j import copies, corpora
+from graphsim.loader.neo4j import corpora
 from graphsim.loader.neo4j.comparing import NEO4J, STORE, Comparison, Server, can_finish, with_implied_senses
 from graphsim.loader.neo4j.extras import Extras
 from graphsim.loader.neo4j.publishing import publish, refuse_losing_belongings
-from graphsim.memory import many_records
-from graphsim.progress import say
 from graphsim.store.assemble import assemble, validate
 from graphsim.store.changes import described, listed
 from graphsim.store.facts import HEADING, Facts, difference, patched, source_of, synsets_in, title_of
-from graphsim.store.graph import GRAPH_FILE, Store
+from graphsim.store.graph import Store
 from graphsim.store.layers import Layers
 from graphsim.store.merging import ready_to_assemble
 
@@ -187,13 +187,3 @@ def _published(
     if old:
         corpora.notice_lost_words(client, Embedded(old.graph), server.graph.facts, old.facts)
     return publish(client, home, server, new)
-
-
-def catch_up(client: Client, home: Path, part: str) -> None:
-    """Load an outdated part again, if the store in `home` has the server's graph."""
-    if not (home / GRAPH_FILE).exists():
-        return
-    with sole_writer(home / migration.SYNC_LOCK), many_records():
-        extras = Extras(client, Embedded(Store.open(home)))
-        if extras.engine.store.fingerprint == parts.state(client)[0][parts.GRAPH]["fingerprint"]:
-            extras.bring([name for name in extras.loaded() if name == part.split()[-1]])

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from graphsim.ragged import offsets, owners
-from graphsim.sparse import Rows
+from graphsim.arrays.rows import SparseRows, offsets, owners
 from graphsim.store.terms import Bags
 from graphsim.text.english import FUNCTION_WORDS, PREFIXES
 from graphsim.text.spelling import normal
@@ -18,13 +17,13 @@ _NEGATED = re.compile(r"(?:un|non|dis|anti)-?(.{4,})|(.{4,})less")
 Lookup = Callable[[Sequence[str]], Bags]  # gives one bag a text
 
 
-def weigh(bags: Bags, power: float = POWER, inflected: float = INFLECTED) -> Rows:
+def weigh(bags: Bags, power: float = POWER, inflected: float = INFLECTED) -> SparseRows:
     """A sense weighs by how often it is used, and less where it is only a base form's. A bag sums to 1."""
     weights, bag = (
         (bags.uses + 1 / bags.ranks) ** power * np.where(bags.inflected, inflected, 1),
         owners(bags.ptr),
     )
-    return Rows(bags.ptr, bags.items, weights / np.bincount(bag, weights)[bag])
+    return SparseRows(bags.ptr, bags.items, weights / np.bincount(bag, weights)[bag])
 
 
 def _guesses(word: str) -> list[tuple[int, list[str]]]:
@@ -57,7 +56,7 @@ def parts_of(lookup: Lookup, texts: Sequence[str]) -> list[tuple[int, list[str]]
     return [next((guess for guess in found if known.issuperset(guess[1])), (1, [])) for found in guesses]
 
 
-def weighted(lookup: Lookup, texts: Sequence[str], signed: bool) -> Rows:
+def weighted(lookup: Lookup, texts: Sequence[str], signed: bool) -> SparseRows:
     """A bag for each text. Where `signed`, the weights of a negated stem (`unfollow`) are negative."""
     rows = weigh(lookup(texts))
     unknown = np.flatnonzero(np.diff(rows.ptr) == 0)
@@ -71,4 +70,4 @@ def weighted(lookup: Lookup, texts: Sequence[str], signed: bool) -> Rows:
     text = np.repeat(unknown, [len(parts) for _, parts in found])[owners(pieces.ptr)]
     sizes = np.diff(rows.ptr) + np.bincount(text, minlength=len(texts))
     weights = np.insert(rows.values, rows.ptr[text], pieces.values * shares[owners(pieces.ptr)])
-    return Rows(offsets(sizes), np.insert(rows.columns, rows.ptr[text], pieces.columns), weights)
+    return SparseRows(offsets(sizes), np.insert(rows.columns, rows.ptr[text], pieces.columns), weights)

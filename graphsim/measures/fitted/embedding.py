@@ -13,20 +13,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphsim.jit import slices, spread
-from graphsim.linear import count_matrix, unit_rows, weighted_sums
+from graphsim.arrays.bundles import Bundle, flatten
+from graphsim.arrays.jit import slices, spread
+from graphsim.arrays.linear import count_matrix, unit_rows, weighted_sums
+from graphsim.arrays.rows import Array, Ragged, SparseRows, distinct
+from graphsim.arrays.strings import Strings
 from graphsim.measures.fitted.bags import weigh
-from graphsim.measures.fitted.space import INDEX
-from graphsim.ragged import Array, Ragged, distinct
-from graphsim.schema import LINK_NAMES, PART_LINKS
-from graphsim.sparse import Rows
 from graphsim.store import layers
-from graphsim.store.arrays import Bundle, flatten
 from graphsim.store.graph import Store
-from graphsim.store.strings import Strings
+from graphsim.store.schema import LINK_NAMES, PART_LINKS
 from graphsim.store.terms import StoreLexicon
 from graphsim.text.english import FUNCTION_WORDS, definition
 
+INDEX = "fitted"
 DIMENSIONS, LANDMARK_COLUMNS, STEPS, SAMPLE = 192, 3072, 5, 15_000
 WALK_CELLS = 400_000_000  # larger graphs get fewer landmarks
 MOST_EDITED = 0.01  # the share of synsets that edits may touch before the whole space is built anew
@@ -38,9 +37,9 @@ _GLOSS_FILLERS = FUNCTION_WORDS | {"especially", "usually", "often", "one", "use
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-def _rows(matrix: Any) -> Rows:
+def _rows(matrix: Any) -> SparseRows:
     matrix = matrix.tocsr()
-    return Rows(
+    return SparseRows(
         matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
     )
 
@@ -66,7 +65,7 @@ def _text_links(store: Store) -> tuple[Any, Any]:
         found = (sorted(set(_WORD.findall(text.lower())) - _GLOSS_FILLERS) for text in texts)
         return Ragged.of([words.setdefault(word, len(words)) for word in line] for line in found)
 
-    def main_senses(bags: Rows) -> Any:
+    def main_senses(bags: SparseRows) -> Any:
         main = bags.keep(bags.values >= 0.2)
         return csr_array(
             (main.values.astype(np.float32), main.columns, main.ptr), (len(main.ptr) - 1, store.size)
@@ -91,7 +90,7 @@ def _text_links(store: Store) -> tuple[Any, Any]:
     return mention, count_matrix(store.synset_words, store.word_count) @ own
 
 
-def _graphs(store: Store) -> tuple[Any, Rows]:
+def _graphs(store: Store) -> tuple[Any, SparseRows]:
     """The weighted graph that is walked, and how strongly each synset's neighbours pull its meaning."""
     mention, namesake = _text_links(store)
     parents = count_matrix(store.parents, store.size)
@@ -123,7 +122,7 @@ class _Walk:
         return landmarks, diags_array(self.degree.sum() / np.maximum(landmarks.T @ self.degree, 1e-9))
 
     @staticmethod
-    def _summed(step: Rows, reached: Array) -> Array:
+    def _summed(step: SparseRows, reached: Array) -> Array:
         total = reached.copy()
         for _ in range(STEPS - 1):
             total += (reached := weighted_sums(step, reached))
@@ -181,7 +180,7 @@ def _pulled(topic: Array, meaning: Array, neighbours: Array) -> Array:
     return unit_rows(0.3 * topic + 0.5 * meaning + unit_rows(neighbours))
 
 
-def _relations(store: Store) -> Rows:
+def _relations(store: Store) -> SparseRows:
     """For each synset, the others that any of FLAGS holds for, with the bits of those that do."""
     from scipy.sparse import eye_array
 

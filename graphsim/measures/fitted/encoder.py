@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from graphsim import settings
-from graphsim.errors import InputError, StoreError
-from graphsim.jit import slices, spread
-from graphsim.linear import unit_rows
+from graphsim.arrays.jit import slices, spread
+from graphsim.arrays.linear import unit_rows
+from graphsim.arrays.rows import Array, distinct
+from graphsim.io import settings
+from graphsim.io.cache import Cache
+from graphsim.io.errors import InputError, StoreError
+from graphsim.io.progress import track
+from graphsim.io.stamps import folder_digest
+from graphsim.io.versions import code_version
 from graphsim.measures.fitted import mpnet
-from graphsim.progress import track
-from graphsim.ragged import Array, distinct
-from graphsim.stamps import folder_digest
-from graphsim.store.cache import Cache
-from graphsim.store.versions import code_version
 
 REPOSITORY, REVISION = "sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 MOST_TOKENS, TOKENS_A_BATCH = 256, 512

@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from graphsim import settings
-from graphsim.linear import row_dots, unit_rows, weighted_sums
-from graphsim.measures.base import Batch
+from graphsim.arrays.linear import row_dots, unit_rows, weighted_sums
+from graphsim.arrays.rows import Array, SparseRows, owners, select
+from graphsim.io import settings
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import encoder
-from graphsim.measures.fitted.local import best_weighted, discounted
+from graphsim.measures.fitted.local import Space, best_weighted, discounted
 from graphsim.measures.fitted.model import Features
-from graphsim.measures.fitted.space import FeatureSource, Space
-from graphsim.ragged import Array, owners, select
-from graphsim.sparse import Rows
+from graphsim.measures.fitted.space import FeatureSource
+from graphsim.measures.scorer import Batch
 from graphsim.text.english import definition
 
 # A bare word is a poor input for a sentence encoder. These were chosen on the training sets.
@@ -44,10 +43,10 @@ class EncoderFeatures(FeatureSource):
             VARIED_WORDS.split(), partial(self.encoder.embed_and_keep, home=self.home)
         ).mean(axis=0)
 
-    def prepare(self, texts: Sequence[str], bags: Rows) -> Any:
+    def prepare(self, texts: Sequence[str], bags: SparseRows) -> Any:
         synsets, at = np.unique(bags.columns, return_inverse=True)
         names = self.space.names(synsets)
-        found = self.engine.synsets(names)
+        found = self.engine.by_name.synsets(names)
         described = {
             name: f"{', '.join(found[name].lemmas)}: {definition(found[name].gloss)}" for name in names
         }

@@ -6,31 +6,37 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphsim.jit import kernel, lean_kernel, spread
-from graphsim.linear import row_dots, weighted_sums
-from graphsim.measures.base import Batch
-from graphsim.measures.engine import StoreEngine
+from graphsim.arrays.jit import kernel, lean_kernel, spread
+from graphsim.arrays.linear import row_dots, weighted_sums
+from graphsim.arrays.rows import Array, Ragged, SparseRows, distinct, places
+from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import embedding
 from graphsim.measures.fitted.embedding import FLAGS
 from graphsim.measures.fitted.model import Features
-from graphsim.measures.fitted.space import SPACES, FeatureSource, Space
-from graphsim.measures.taxonomy import TaxonomyScorer
-from graphsim.measures.taxonomy_kernels import Model, best_between
-from graphsim.ragged import Array, Ragged, distinct, places
-from graphsim.sparse import Rows
+from graphsim.measures.fitted.space import SPACES, FeatureSource
+from graphsim.measures.scorer import Batch
+from graphsim.measures.taxonomy.kernels import Model, best_between
+from graphsim.measures.taxonomy.scorer import TaxonomyScorer
 from graphsim.store.terms import Bags
 
 LIN = len(FLAGS)  # its row among the best-of features
 
 
-def discounted(bags: Rows) -> Rows:
+def discounted(bags: SparseRows) -> SparseRows:
     """What each sense counts for in a feature that takes the best couple of senses."""
     return bags._replace(values=np.maximum(bags.values, 0) ** 0.25)
 
 
 @lean_kernel
 def _fill_pairs(
-    a: Rows, rows_a: Array, b: Rows, rows_b: Array, relations: Rows, lin: Model, with_lin: bool, out: Array
+    a: SparseRows,
+    rows_a: Array,
+    b: SparseRows,
+    rows_b: Array,
+    relations: SparseRows,
+    lin: Model,
+    with_lin: bool,
+    out: Array,
 ) -> None:
     for at in range(len(rows_a)):
         for i in range(a.ptr[rows_a[at]], a.ptr[rows_a[at] + 1]):
@@ -49,7 +55,9 @@ def _fill_pairs(
 
 
 @kernel
-def _fill_flags(a: Rows, relations: Rows, place_of: Array, holders: Rows, out: Array) -> None:
+def _fill_flags(
+    a: SparseRows, relations: SparseRows, place_of: Array, holders: SparseRows, out: Array
+) -> None:
     """`holders` lists, for each synset by its place, the columns whose bags hold it."""
     for bag in range(len(a.ptr) - 1):
         for i in range(a.ptr[bag], a.ptr[bag + 1]):
@@ -65,7 +73,7 @@ def _fill_flags(a: Rows, relations: Rows, place_of: Array, holders: Rows, out: A
 
 
 @kernel
-def best_weighted(a: Rows, scores: Array, b: Rows) -> Array:
+def best_weighted(a: SparseRows, scores: Array, b: SparseRows) -> Array:
     """The best of weight x weight x score for each two bags. `scores` has a row for each of a's entries."""
     out, best = np.zeros((len(a.ptr) - 1, len(b.ptr) - 1)), np.empty(scores.shape[1])
     for bag in range(len(out)):
@@ -81,17 +89,17 @@ def best_weighted(a: Rows, scores: Array, b: Rows) -> Array:
 
 
 class Words(NamedTuple):
-    bags: Rows  # discounted
+    bags: SparseRows  # discounted
     sums: Array
     lengths: Array  # of the sums; NaN for an empty bag
 
 
 class GraphFeatures(FeatureSource):
-    def __init__(self, space: "LocalSpace", measure: str) -> None:
+    def __init__(self, space: "Space", measure: str) -> None:
         self.space, self.measure = space, measure
         self.lin = TaxonomyScorer(space.engine, "lin", {"pos": None, "virtual_root": True, "ic": "seco"})
 
-    def prepare(self, texts: Sequence[str], bags: Rows) -> Words:
+    def prepare(self, texts: Sequence[str], bags: SparseRows) -> Words:
         sums = self.space.sums(self.measure, bags)
         lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums), dtype=np.float64)
         return Words(discounted(bags), sums, np.where(lengths > 0, lengths, np.nan))
@@ -147,11 +155,13 @@ class GraphFeatures(FeatureSource):
         return self._named(a.data.sums[a.rows] @ sums.T, np.outer(a.data.lengths[a.rows], lengths), best)
 
 
-class LocalSpace(Space):
-    def __init__(self, engine: StoreEngine) -> None:
+class Space:
+    def __init__(self, engine: Engine) -> None:
         self.engine, self.store = engine, engine.store
         self.index = embedding.index_of(self.store)
-        self.relations = Rows(*(self.index.arrays[f"relations.{field}"] for field in Rows._fields))
+        self.relations = SparseRows(
+            *(self.index.arrays[f"relations.{field}"] for field in SparseRows._fields)
+        )
         self._neighbours = cache(self.store.neighbours)
 
     def bags(self, texts: Sequence[str], pos: str | None = None) -> Bags:
@@ -161,7 +171,7 @@ class LocalSpace(Space):
     def names(self, synsets: Array) -> list[str]:
         return self.store.names.some(synsets)
 
-    def sums(self, measure: str, bags: Rows) -> Array:
+    def sums(self, measure: str, bags: SparseRows) -> Array:
         return weighted_sums(bags, self.index.arrays[SPACES[measure]])
 
     def linked(self, synsets: Array, types: tuple[str, ...]) -> Ragged:
@@ -181,5 +191,5 @@ class LocalSpace(Space):
             names[synset] for synset in store.synsets_by_commonness.tolist()
         ]
 
-    def candidates(self, measure: str, bag: Rows, count: int, senses: bool) -> Sequence[str]:
+    def candidates(self, measure: str, bag: SparseRows, count: int, senses: bool) -> Sequence[str]:
         return self._everything[senses]

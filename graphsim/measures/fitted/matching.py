@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsim import sparse
-from graphsim.jit import CORES, kernel, spread
-from graphsim.linear import row_dots, unit_rows
-from graphsim.measures.alignment_kernels import OPPOSED
-from graphsim.measures.base import Batch, Scorer
+from graphsim.arrays import sparse
+from graphsim.arrays.jit import CORES, kernel, spread
+from graphsim.arrays.linear import row_dots, unit_rows
+from graphsim.arrays.rows import Array, SparseRows, owners
 from graphsim.measures.fitted import bags
-from graphsim.measures.fitted.space import Space
-from graphsim.ragged import Array, owners
-from graphsim.schema import LINK_NAMES
-from graphsim.sparse import Rows
+from graphsim.measures.fitted.local import Space
+from graphsim.measures.scorer import Batch, Scorer
+from graphsim.measures.sentences.kernels import OPPOSED
+from graphsim.store.schema import LINK_NAMES
 from graphsim.text.english import FUNCTION_WORDS
 
 KIN_LINKS = tuple(name for name in LINK_NAMES if name not in ("IS_A", "ANTONYM_OF"))
@@ -31,15 +30,15 @@ class Vocabulary(NamedTuple):
     texts: Array  # for comparing spellings; a number has none
     real: Array  # whether it is a word of the graph or a function word, and so no misspelling
     vectors: Array
-    asks: Rows  # one word's `asks` times another's `offers` is their kinship, or negative for antonyms
-    offers: Rows
+    asks: SparseRows  # one word's `asks` times another's `offers` is their kinship, or negative for antonyms
+    offers: SparseRows
     prominence: Array  # a factor of its weight, greater for specific words and for those seldom used
 
 
-def _side_by_side(*parts: Rows) -> Rows:
+def _side_by_side(*parts: SparseRows) -> SparseRows:
     """Rows whose dot product is the sum of those of the parts."""
     spaced = (part._replace(columns=part.columns * len(parts) + at) for at, part in enumerate(parts))
-    return Rows.plus(*spaced)
+    return SparseRows.plus(*spaced)
 
 
 @kernel

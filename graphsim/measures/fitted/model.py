@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphsim.jit import kernel
-from graphsim.ragged import Array
+from graphsim.arrays.jit import kernel
+from graphsim.arrays.rows import Array
 
 Features = dict[str, Array]
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from graphsim import settings
-from graphsim.ragged import Array
+from graphsim.arrays.rows import Array
+from graphsim.io import settings
 
 LAYERS, HEADS, WIDTH, FIRST_POSITION = 12, 12, 768, 2
 

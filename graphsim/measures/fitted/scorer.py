@@ -5,12 +5,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from graphsim.errors import InputError
-from graphsim.measures.base import Batch, Options, Ranking, Scorer
+from graphsim.arrays.rows import Array, distinct, encode
+from graphsim.io.errors import InputError
 from graphsim.measures.engine import Engine
+from graphsim.measures.fitted.local import Space
 from graphsim.measures.fitted.sentences import SentenceModel
 from graphsim.measures.fitted.words import WordModel
-from graphsim.ragged import Array, distinct, encode
+from graphsim.measures.scorer import Batch, Options, Ranking, WordScorer
 from graphsim.text.inflection import LONGEST_PHRASE
 from graphsim.text.sentences import check_lengths
 from graphsim.text.spelling import normal
@@ -50,9 +51,9 @@ class Texts:
         return self._as_sentences.take(rows)
 
 
-class FittedScorer(Scorer):
+class FittedScorer(WordScorer):
     def __init__(self, engine: Engine, name: str, options: Options) -> None:
-        self.engine, self.name, self.options, self.space = engine, name, options, engine.space()
+        self.engine, self.name, self.options, self.space = engine, name, options, engine.shared(Space)
         self.words = WordModel(engine, self.space, "related" if name == DEFAULT else name, options)
         self.is_word = lru_cache(1 << 14)(lambda text: bool(self.are_words([text])[0] and text.strip()))
 

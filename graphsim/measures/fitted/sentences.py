@@ -9,21 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsim import sparse
+from graphsim.arrays import sparse
+from graphsim.arrays.jit import spread
+from graphsim.arrays.linear import row_dots, unit_rows, weighted_sums
+from graphsim.arrays.rows import Array, Ragged, SparseRows, encode, owners
 from graphsim.corpus.usage import GLOSSES
-from graphsim.jit import spread
-from graphsim.linear import row_dots, unit_rows, weighted_sums
-from graphsim.measures import alignment_kernels as kernels
-from graphsim.measures.alignment import AlignmentScorer, Parsed, Word
-from graphsim.measures.base import Batch, Options
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import encoder, model
+from graphsim.measures.fitted.local import Space
 from graphsim.measures.fitted.matching import Matcher
 from graphsim.measures.fitted.model import Features, Model
-from graphsim.measures.fitted.space import Space
-from graphsim.measures.sentences import frequencies, wanted
-from graphsim.ragged import Array, Ragged, encode, owners
-from graphsim.sparse import Rows
+from graphsim.measures.scorer import Batch, Options
+from graphsim.measures.sentences import kernels
+from graphsim.measures.sentences.alignment import AlignmentScorer, Parsed, Word
+from graphsim.measures.sentences.published import frequencies, wanted
 from graphsim.text.english import NEGATIONS
 from graphsim.text.sentences import key
 
@@ -41,7 +40,7 @@ _DIGIT = re.compile(r"[0-9]")
 
 class Wholes(NamedTuple):
     dense: dict[str, Array]  # unit vectors, by feature
-    trigrams: Rows
+    trigrams: SparseRows
     negated: Array
     keys: Array  # equal for the same words in the same order
     empty: Array
@@ -120,7 +119,7 @@ class SentenceModel(AlignmentScorer):
 
     def prepare(self, texts: Sequence[str]) -> Batch:
         sentences, rows = super().prepare(texts)
-        words = Rows(sentences.words.ptr, sentences.codes, sentences.words.weights)
+        words = SparseRows(sentences.words.ptr, sentences.codes, sentences.words.weights)
         words.values[:] *= sentences.prepared.data.prominence[words.columns]
         dense = {"dense": unit_rows(weighted_sums(words, sentences.prepared.data.vectors))}
         if self.encoder:
@@ -139,7 +138,7 @@ class SentenceModel(AlignmentScorer):
             np.int32,
         )
         weights = self._idf(np.array([self._trigram_documents[gram] for gram in own]))
-        trigrams = Rows(held.ptr, columns[held.items], weights[held.items]).unit()
+        trigrams = SparseRows(held.ptr, columns[held.items], weights[held.items]).unit()
         negated, keys = sentences.whole
         return Batch(
             sentences._replace(

@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from graphsim.arrays.bundles import Bundle, flatten
+from graphsim.arrays.linear import leading_directions, row_dots, unit_rows
+from graphsim.arrays.rows import Array, SparseRows, owners
+from graphsim.arrays.strings import Strings
 from graphsim.corpus.usage import Usage
-from graphsim.linear import leading_directions, row_dots, unit_rows
-from graphsim.measures.base import Batch
-from graphsim.measures.engine import StoreEngine
+from graphsim.measures.engine import Engine
 from graphsim.measures.fitted.model import Features
 from graphsim.measures.fitted.space import FeatureSource
-from graphsim.measures.terms import as_term
-from graphsim.ragged import Array, owners
-from graphsim.sparse import Rows
-from graphsim.store.arrays import Bundle, flatten
-from graphsim.store.strings import Strings
+from graphsim.measures.scorer import Batch
+from graphsim.measures.usage.terms import as_term
 from graphsim.text.english import FUNCTION_WORDS
 
 WORDS, CONTEXTS, DIMENSIONS = 60_000, 20_000, 300
@@ -28,7 +27,7 @@ def _build(usage: Usage) -> Bundle:
     company = usage.company(words, usage.about.window)
     context = np.zeros(len(company.frequency), bool)
     context[: min(CONTEXTS, len(words))] = [word not in FUNCTION_WORDS for word in words[:CONTEXTS]]
-    counts = Rows(company.ptr, company.words, company.within).keep(context[company.words])
+    counts = SparseRows(company.ptr, company.words, company.within).keep(context[company.words])
     width, row = min(CONTEXTS, len(words)), owners(counts.ptr)
     expected = np.bincount(counts.columns, counts.values, width) ** 0.75  # the power tempers rare contexts
     ratio = counts.values / np.bincount(row, counts.values)[row] * expected.sum() / expected[counts.columns]
@@ -47,12 +46,12 @@ def _build(usage: Usage) -> Bundle:
 
 
 class UsageFeatures(FeatureSource):
-    def __init__(self, engine: StoreEngine, corpus: str) -> None:
+    def __init__(self, engine: Engine, corpus: str) -> None:
         usage = engine.usage(corpus)
         index = engine.store.index(f"usage-{usage.about.fingerprint}", lambda _: _build(usage))
         self.words, self.vectors = Strings.within(index, "words"), index.arrays["vectors"]
 
-    def prepare(self, texts: Sequence[str], bags: Rows) -> Array:
+    def prepare(self, texts: Sequence[str], bags: SparseRows) -> Array:
         at = self.words.find([as_term(text) for text in texts])
         vectors = np.full((len(texts), DIMENSIONS), np.nan, np.float32)
         vectors[at >= 0] = self.vectors[at[at >= 0]]

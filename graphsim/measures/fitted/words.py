@@ -6,18 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphsim.errors import ServerError
-from graphsim.jit import spread
-from graphsim.measures.base import Batch, Options, Ranking, Scorer
-from graphsim.measures.engine import Engine, StoreEngine
+from graphsim.arrays.jit import spread
+from graphsim.arrays.rows import Array, SparseRows, encode
+from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import bags, model
 from graphsim.measures.fitted.encoder_features import EncoderFeatures
+from graphsim.measures.fitted.local import Space
 from graphsim.measures.fitted.model import Features, Model
-from graphsim.measures.fitted.space import Space
 from graphsim.measures.fitted.usage_vectors import UsageFeatures
+from graphsim.measures.scorer import Batch, Options, Ranking, WordScorer
 from graphsim.measures.senses import NONE, top
-from graphsim.ragged import Array, encode
-from graphsim.sparse import Rows
 from graphsim.text.spelling import normal
 
 COSINES = ("topic", "meaning", "word", "gloss", "described", "corpus")
@@ -40,18 +38,13 @@ def _completed(features: Features) -> Features:
     return features
 
 
-class WordModel(Scorer):
+class WordModel(WordScorer):
     def __init__(self, engine: Engine, space: Space, name: str, options: Options) -> None:
         self.space, self.name = space, name
         self.lookup = partial(space.bags, pos=options["pos"])
         self.variant = model.variant("words", name, options["encoder"], options["corpus"])
         self.sources = [space.features(name)]
         if options["corpus"]:
-            if not isinstance(engine, StoreEngine):
-                raise ServerError(
-                    "Neo4j does not hold a corpus's vectors. "
-                    f"For {name} with corpus=, use graphsim.open() (drop --neo4j)."
-                )
             self.sources.append(UsageFeatures(engine, options["corpus"]))
         self.first_pass: WordModel | None = None
         if options["encoder"]:
@@ -64,7 +57,7 @@ class WordModel(Scorer):
     def model(self) -> Model:
         return model.shipped(self.variant)
 
-    def weighted(self, texts: Sequence[str]) -> Rows:
+    def weighted(self, texts: Sequence[str]) -> SparseRows:
         return bags.weighted(self.lookup, texts, signed=self.name == "similar")
 
     def prepare(self, texts: Sequence[str]) -> Batch:

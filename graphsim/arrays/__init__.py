@@ -1,0 +1,1 @@
+"""Ragged and sparse rows, kernels, and the file format."""

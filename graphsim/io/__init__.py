@@ -1,0 +1,1 @@
+"""Files, tables, progress, settings and downloads."""

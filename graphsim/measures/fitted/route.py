@@ -1,0 +1,64 @@
+"""`related` and `similar` on Neo4j. Their queries score two words that the graph knows."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from graphsim.measures.engine import Engine
+from graphsim.measures.fitted import bags, embedding, model
+from graphsim.measures.fitted.space import SPACES
+from graphsim.measures.routes import Argument, Part, Route, ServerIndex, SynsetVectors
+from graphsim.measures.scorer import Options
+from graphsim.store.terms import Bags
+from graphsim.text.lexicon import LONGEST_TERM, Lexicon
+from graphsim.text.spelling import normal
+
+LONGEST_PHRASE = 3  # words; a longer text is nearly always a sentence, and is not looked up
+
+
+def _vectors(engine: Engine) -> SynsetVectors:
+    index, basis = embedding.index_of(engine.store), embedding.basis(engine.store)
+    return SynsetVectors(
+        {name: index.arrays[name] for name in SPACES.values()}, basis.fingerprint, basis.edited
+    )
+
+
+def _properties(engine: Engine) -> Part:
+    """The basis of the vectors, and the word models under the names that the queries read."""
+    found: Part = {"basis": embedding.basis(engine.store).fingerprint}
+    for measure in SPACES:
+        fitted = model.shipped(model.variant("words", measure, None))
+        found[f"{measure}_bias"] = fitted.bias
+        for feature, term in fitted.terms.items():
+            found[f"{measure}_{feature}_knots"] = term.knots.tolist()
+            found[f"{measure}_{feature}_slopes"] = term.slopes.tolist()
+    return found
+
+
+SERVER_INDEX = ServerIndex(embedding.INDEX, on_synsets=_vectors, properties=_properties)
+
+
+class WordsRoute(Route):
+    def __init__(self, query: str) -> None:
+        super().__init__(query, SERVER_INDEX, pairs_a_query=100)
+
+    def takes(self, options: Options) -> bool:
+        return not (options["encoder"] or options["corpus"])
+
+    def arguments(
+        self, lexicon: Lexicon, texts: Sequence[str], options: Options
+    ) -> Sequence[Argument | None]:
+        """Each word's weighted senses. They carry the word too, since the same word twice scores 1."""
+        short = [text for text in texts if len(text) <= LONGEST_TERM and len(text.split()) <= LONGEST_PHRASE]
+        readings = {text: found for text, found in lexicon.readings(short, options["pos"]).items() if found}
+        names = [reading.synset for found in readings.values() for reading in found]
+        weighted = bags.weigh(Bags.of(list(readings.values()), np.arange(len(names))))
+        weights = weighted.values.tolist()
+        senses: dict[str, Argument] = {
+            text: [
+                {"name": names[at], "weight": weights[at], "word": normal(text)} for at in range(start, end)
+            ]
+            for text, (start, end) in zip(readings, pairwise(weighted.ptr.tolist()), strict=True)
+        }
+        return [senses.get(text) if text.strip() else [] for text in texts]

@@ -1,0 +1,32 @@
+"""The corpus measures on Neo4j, which holds the counts of single words, and no documents."""
+
+from collections.abc import Mapping, Sequence
+
+from graphsim.measures.routes import Argument, Part, Route, corpus_part
+from graphsim.measures.scorer import Options
+from graphsim.measures.usage.neighbours import check_window
+from graphsim.measures.usage.terms import as_term
+from graphsim.text.lexicon import Lexicon
+
+
+class CorpusRoute(Route):
+    def __init__(self, query: str) -> None:
+        super().__init__(query, pairs_a_query=100)
+
+    def takes(self, options: Options) -> bool:
+        return not (options.get("search") or options.get("documents"))
+
+    def parts(self, options: Options) -> list[str]:
+        return [corpus_part(options["corpus"])]
+
+    def query_options(self, options: Options, parts: Mapping[str, Part]) -> Options:
+        if "window" in options:
+            check_window(
+                options["window"], options["corpus"], parts[corpus_part(options["corpus"])]["window"]
+            )
+        return options
+
+    def arguments(
+        self, lexicon: Lexicon, texts: Sequence[str], options: Options
+    ) -> Sequence[Argument | None]:
+        return [None if " " in term else term for term in map(as_term, texts)]
