@@ -1,4 +1,8 @@
-"""The Cypher that graphsim ships: a file a measure, `explore/` for people, and `client/` for itself."""
+"""The Cypher that graphsim ships: a file for each measure, and `explore/` for people.
+
+Each file stands alone. Those with a template in scripts/query_templates/ are written by
+scripts/write_queries.py, so change the template.
+"""
 
 import re
 from functools import cache
@@ -23,9 +27,8 @@ def batched(measure: str) -> str:
 
     It gives one row, with a list of answers; or none, unless all `$parts` are whole and as fingerprinted.
     """
-    body = (
-        _OPTIONS.sub("$options AS options", text(measure)).replace("$a", "pair[0]").replace("$b", "pair[1]")
-    )
+    body = _OPTIONS.sub("$options AS options", text(measure))
+    body = body.replace("$a", "pair[0]").replace("$b", "pair[1]")
     return (
         "UNWIND $parts AS wanted "
         "MATCH (:Graphsim {part: wanted[0], fingerprint: wanted[1], complete: true})\n"

@@ -1,5 +1,6 @@
 // related: how related two words are, from 0 to 1, by the fitted model.
-// A text is a word, a sense name, or a list of {name, weight}. The weights of the model are on the graph.
+// A text is a word, a sense name, or a list of {name, weight, word}, which is what the client sends.
+// The weights of the model are on the graph.
 MATCH (graph:Graphsim {part: 'graph', complete: true})
 MATCH (model:Graphsim {part: 'fitted', complete: true, graph: graph.fingerprint})
 UNWIND [0, 1] AS side
@@ -45,5 +46,4 @@ WITH identical, features, reduce(sum = model.related_bias, feature IN keys(featu
     part + model['related_' + feature + '_slopes'][at] * [knots IN [model['related_' + feature + '_knots']] |
       CASE WHEN features[feature] < knots[at] THEN 0 WHEN features[feature] > knots[at + 1] THEN knots[at + 1] - knots[at]
         ELSE features[feature] - knots[at] END][0])) AS sum
-RETURN max(CASE WHEN identical OR sum > 1 THEN 1.0 WHEN sum < 0 THEN 0.0 ELSE sum END) AS score,
-  head(collect(features)) AS features
+RETURN max(CASE WHEN identical OR sum > 1 THEN 1.0 WHEN sum < 0 THEN 0.0 ELSE sum END) AS score

@@ -1,6 +1,6 @@
 // res: the information content (IC) of the most informative common ancestor.
 MATCH (graph:Graphsim {part: 'graph', complete: true})
-WITH graph, {virtual_root: true, ic: 'ic_seco', table: null} AS options,
+WITH graph, {virtual_root: true, ic: 'ic_seco'} AS options,
   COLLECT {
     MATCH (:Word {text: $a})-[:HAS_SENSE|INFLECTS]->(s:Synset) RETURN s
     UNION ALL MATCH (s:Synset) WHERE s.name IN [] + $a RETURN s
@@ -25,10 +25,10 @@ WITH graph, options, ancestor,
   collect(CASE side WHEN 1 THEN [sense, steps] END) AS from_b
 UNWIND from_a AS x
 UNWIND from_b AS y
-// The IC is a property of each synset, or comes from a table by id.
+// The IC is a property of each synset.
 WITH graph, options, x[0] AS a,
-  coalesce(x[0][options.ic], options.table[x[0].id]) AS ic_a,
-  coalesce(y[0][options.ic], options.table[y[0].id]) AS ic_b,
-  CASE ancestor WHEN graph THEN 0.0 ELSE coalesce(ancestor[options.ic], options.table[ancestor.id]) END AS shared
+  x[0][options.ic] AS ic_a,
+  y[0][options.ic] AS ic_b,
+  CASE ancestor WHEN graph THEN 0.0 ELSE ancestor[options.ic] END AS shared
 WHERE ic_a + ic_b IS NOT NULL
 RETURN max(shared) AS score
