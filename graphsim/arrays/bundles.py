@@ -54,7 +54,7 @@ class Spool(NamedTuple):
         return (self.nbytes // self.dtype.itemsize,)
 
 
-def flatten(**parts: Any) -> dict[str, Array]:
+def flatten(**parts: "Array | NamedTuple") -> dict[str, Array]:
     """Name the arrays of named tuples `name.field`; other arrays keep their name."""
     arrays: dict[str, Array] = {}
     for name, part in parts.items():
@@ -88,7 +88,8 @@ def _pieces(header: bytes, arrays: Mapping[str, Array | Spool]) -> Iterator[byte
 
 
 def write(path: Path, meta: Mapping[str, Any], arrays: Mapping[str, Array | Spool]) -> None:
-    layout, size = {}, 0
+    layout = {}
+    size = 0
     for name, array in arrays.items():
         layout[name] = (array.dtype.str, array.shape, size)
         size += _aligned(array.nbytes)
@@ -125,7 +126,8 @@ def _header(data: mmap.mmap) -> tuple[dict[str, Any], int]:
 
 
 def _mapped(data: mmap.mmap, header: Mapping[str, Any], start: int) -> dict[str, Array]:
-    arrays, offset = {}, 0
+    arrays = {}
+    offset = 0
     for name, (dtype, shape, stated_offset) in header["arrays"].items():
         if stated_offset != offset:
             raise ValueError("its arrays are not where its header says")
@@ -140,7 +142,8 @@ def _verified(path: Path, file: IO[bytes]) -> tuple[Bundle, int]:
     header, start = _header(data)
     version = header["format"]
     if version <= FORMAT:
-        size = start + header["size"] + (0 if version == 1 else CHECKSUM_BYTES)
+        checksum_bytes = 0 if version == 1 else CHECKSUM_BYTES
+        size = start + header["size"] + checksum_bytes
         if len(data) != size:
             raise ValueError(f"it has {len(data):,} of its {size:,} bytes")
     if version != 1 and not _checksum_matches(file, len(data)):
@@ -169,4 +172,5 @@ def read_with_format(path: Path, remedy: str) -> tuple[Bundle, int]:
 
 def read(path: Path, remedy: str) -> Bundle:
     """Verify a file and map it. `remedy` tells the user how to get a damaged one back."""
-    return read_with_format(path, remedy)[0]
+    bundle, _ = read_with_format(path, remedy)
+    return bundle

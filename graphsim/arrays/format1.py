@@ -63,7 +63,7 @@ def _check_graph(meta: Mapping[str, Any], arrays: Arrays) -> None:
 
 
 def _check_words(meta: Mapping[str, Any], arrays: Arrays) -> None:
-    from graphsim.arrays.strings import Strings
+    from graphsim.arrays.strings import Strings, alphabetical_places  # it imports this module
 
     text = arrays["words.text"].tobytes()
     digest = hashlib.sha256(arrays["tokens"].data)
@@ -74,7 +74,7 @@ def _check_words(meta: Mapping[str, Any], arrays: Arrays) -> None:
     _require(meta["types"] == len(words), "words")
     _require(np.array_equal(arrays["words.ptr"], expected.ptr), "words")
     _require(np.array_equal(arrays["words.slots"], expected.slots), "words")
-    alphabetical = np.argsort(sorted(range(len(words)), key=words.__getitem__))
+    alphabetical = alphabetical_places(words)
     _require(np.array_equal(arrays["alphabetical"], alphabetical), "words")
 
 

@@ -3,6 +3,8 @@
 Importing Numba takes longer than a whole `graphsim compare`, so a kernel can also run as the Python
 that it is. Kernels release the GIL and `spread` runs them on short-lived threads; unlike Numba's own
 thread pools, that is safe from many threads and after a fork.
+
+With NUMBA_DISABLE_JIT=1 nothing is compiled, so a debugger can step through every kernel.
 """
 
 import os
@@ -15,6 +17,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
+import numpy as np
+
 from graphsim.io.progress import track
 from graphsim.io.versions import code_version
 
@@ -22,8 +26,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-PATIENCE_SECONDS = 0.05
-SMALL = 1000
+PATIENCE_SECONDS = 0.05  # a kernel that has been interpreted for this long is compiled
+MOST_INTERPRETED_STEPS = 1000
 VERSION_MARK = "_version_"
 
 _helpers: list[Callable[..., Any]] = []
@@ -62,18 +66,22 @@ def _drop_other_versions(cache: Path, versioned: FunctionType) -> None:
 
 class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R], allocates: bool = True) -> None:
-        self.function, self.allocates = function, allocates
+        self.function = function
+        self.allocates = allocates
         self.interpreted_seconds = 0.0
 
     @cached_property
     def compiled(self) -> Callable[P, R]:
         import numba.extending
 
+        if numba.config.DISABLE_JIT:
+            # Compiled code gives infinity and NaN without a warning.
+            return np.errstate(divide="ignore", invalid="ignore")(self.function)
         for function in _helpers:
             if function not in _registered:
                 numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
                 _registered.add(function)
-        self.interpreted_seconds = float("inf")
+        self.interpreted_seconds = float("inf")  # from now on, `sized` gives the compiled version
         versioned = _named_by_version(self.function)
         jit = numba.njit(nogil=True, error_model="numpy", _nrt=self.allocates)(versioned)
         try:
@@ -88,7 +96,7 @@ class Kernel(Generic[P, R]):
 
     def sized(self, steps: int) -> Callable[P, R]:
         """The quickest way to do this much work: interpreted while it is small and has cost little."""
-        if self.interpreted_seconds > PATIENCE_SECONDS or steps > SMALL:
+        if self.interpreted_seconds > PATIENCE_SECONDS or steps > MOST_INTERPRETED_STEPS:
             return self.compiled
         return self._interpret
 

@@ -6,7 +6,7 @@ Row `i` is what lies at `ptr[i]:ptr[i + 1]` in each of the other arrays. `take_r
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +23,12 @@ ITEM_BITS = 32  # the lower half of a key from `pair_keys`
 class RowArrays(Protocol):
     """A named tuple whose first field is `ptr`, and whose other fields have one value for each item."""
 
+    def __init__(self, *arrays: Array) -> None: ...
+
     @property
     def ptr(self) -> Array: ...
 
     def __iter__(self) -> Iterator[Array]: ...
-
-    @classmethod
-    def _make(cls, iterable: Iterable[Array]) -> Self: ...
 
 
 Rows = TypeVar("Rows", bound=RowArrays)
@@ -88,7 +87,7 @@ def take_rows(table: Rows, rows: Array) -> Rows:
     """
     old_ptr, *columns = table
     ptr, source = select(old_ptr, rows)
-    return table._make([ptr, *[column[source] for column in columns]])
+    return type(table)(ptr, *[column[source] for column in columns])
 
 
 def keep_items(table: Rows, wanted: Array) -> Rows:
@@ -99,7 +98,7 @@ def keep_items(table: Rows, wanted: Array) -> Rows:
     """
     old_ptr, *columns = table
     ptr = offsets(wanted)[old_ptr]
-    return table._make([ptr, *[column[wanted] for column in columns]])
+    return type(table)(ptr, *[column[wanted] for column in columns])
 
 
 def concatenated(first: Rows, *others: Rows) -> Rows:
@@ -114,7 +113,7 @@ def concatenated(first: Rows, *others: Rows) -> Rows:
         ptrs.append(table.ptr[1:] + item_count)
         item_count += table.ptr[-1]
     _, *columns = zip(first, *others, strict=True)
-    return first._make([np.concatenate(pieces) for pieces in (ptrs, *columns)])
+    return type(first)(*[np.concatenate(pieces) for pieces in (ptrs, *columns)])
 
 
 class Ragged(NamedTuple):

@@ -1,13 +1,20 @@
-"""Dot products of sparse rows, for aligned pairs and for all pairs."""
+"""Dot products of sparse rows, for aligned pairs and for all pairs.
+
+The kernels cast their indices to unsigned types, which spares Numba a check for negative ones.
+"""
 
 import numpy as np
 
 from graphsim.arrays.jit import kernel, spread
 from graphsim.arrays.rows import Array, SparseRows
 
+PAIRS_A_STEP = 1 << 13
+ROWS_A_STEP = 64
+
 
 @kernel
 def _dots(a: SparseRows, rows_a: Array, b: SparseRows, rows_b: Array, width: int, out: Array) -> None:
+    """Each row of `a` is laid out densely once, for all the pairs in a run that share it."""
     dense = np.zeros(width)
     for at in range(len(out)):
         own = range(np.uint64(a.ptr[rows_a[at]]), np.uint64(a.ptr[rows_a[at] + 1]))
@@ -24,13 +31,12 @@ def _dots(a: SparseRows, rows_a: Array, b: SparseRows, rows_b: Array, width: int
 
 
 def dots(a: SparseRows, rows_a: Array, b: SparseRows, rows_b: Array) -> Array:
-    order, width = np.argsort(rows_a), max(a.width(), b.width())
-    rows_a, rows_b, found = (
-        rows_a[order].astype(np.int32),
-        rows_b[order].astype(np.int32),
-        np.empty(len(order)),
-    )
-    spread(lambda at: _dots(a, rows_a[at], b, rows_b[at], width, found[at]), len(order), 1 << 13)
+    """The dot product of row `rows_a[i]` of `a` and row `rows_b[i]` of `b`, for each `i`."""
+    width = max(a.width(), b.width())
+    order = np.argsort(rows_a)
+    rows_a, rows_b = rows_a[order].astype(np.int32), rows_b[order].astype(np.int32)
+    found = np.empty(len(order))
+    spread(lambda part: _dots(a, rows_a[part], b, rows_b[part], width, found[part]), len(order), PAIRS_A_STEP)
     out = np.empty(len(order))
     out[order] = found
     return out
@@ -47,18 +53,17 @@ def _products(a: SparseRows, rows_a: Array, by_column: SparseRows, out: Array) -
 
 
 def products(a: SparseRows, rows_a: Array, b: SparseRows, rows_b: Array) -> Array:
+    """The dot product of each chosen row of `a` with each chosen row of `b`."""
     by_column = b.take(rows_b).transposed(max(a.width(), b.width()))
-    out, rows_a = np.zeros((len(rows_a), len(rows_b))), rows_a.astype(np.int32)
-    spread(lambda at: _products(a, rows_a[at], by_column, out[at]), len(out), 64)
+    rows_a = rows_a.astype(np.int32)
+    out = np.zeros((len(rows_a), len(rows_b)))
+    spread(lambda part: _products(a, rows_a[part], by_column, out[part]), len(out), ROWS_A_STEP)
     return out
 
 
 def largest_products(a: SparseRows, b: SparseRows, most: int = 10) -> list[tuple[int, float]]:
     """The columns that add most to the dot product of two single rows."""
-    shared, i, j = np.intersect1d(a.columns, b.columns, return_indices=True)
-    parts = a.values[i] * b.values[j]
-    return [
-        (int(shared[at]), float(parts[at]))
-        for at in np.argsort(-parts, kind="stable")[:most]
-        if parts[at] > 0
-    ]
+    shared, in_a, in_b = np.intersect1d(a.columns, b.columns, return_indices=True)
+    parts = a.values[in_a] * b.values[in_b]
+    largest = np.argsort(-parts, kind="stable")[:most]
+    return [(int(shared[at]), float(parts[at])) for at in largest if parts[at] > 0]

@@ -9,13 +9,17 @@ from graphsim.arrays.bundles import Bundle
 from graphsim.arrays.jit import helper, kernel, spread
 from graphsim.arrays.rows import Array, offsets, select
 
+FNV_OFFSET = 2166136261
+FNV_PRIME = 16777619
+TEXTS_A_STEP = 1 << 15
+
 
 @helper
 def digest(data: Array, start: int, end: int) -> int:
     """32-bit FNV-1a. Stored tables depend on it."""
-    value = 2166136261
+    value = FNV_OFFSET
     for byte in data[start:end]:
-        value = (value ^ int(byte)) * 16777619 & 0xFFFFFFFF
+        value = (value ^ int(byte)) * FNV_PRIME & 0xFFFFFFFF
     return value
 
 
@@ -48,8 +52,10 @@ def _insert(text: Array, ptr: Array, slots: Array) -> None:
 @kernel
 def _find(data: Array, text: Array, ptr: Array, slots: Array, out: Array) -> None:
     """Each step is a short loop of its own, so that the processor can wait for many cache misses at once."""
-    starts, hashes, count = np.zeros(len(out) + 2, np.int64), np.empty(len(out), np.int64), 0
-    for at in range(len(data)):
+    starts = np.zeros(len(out) + 2, np.int64)
+    hashes = np.empty(len(out), np.int64)
+    count = 0
+    for at in range(len(data)):  # without a branch: a text's start moves on until a NUL is passed
         starts[count + 1] = at + 1
         count += data[at] == 0
     for index in range(len(out)):
@@ -58,30 +64,45 @@ def _find(data: Array, text: Array, ptr: Array, slots: Array, out: Array) -> Non
         out[index] = slots[hashes[index] & (len(slots) - 1)]
     for index in range(len(out)):
         if out[index] >= 0:
-            out[index] = slots[
-                probe(data, starts[index], starts[index + 1] - 1, hashes[index], text, ptr, slots)
-            ]
+            slot = probe(data, starts[index], starts[index + 1] - 1, hashes[index], text, ptr, slots)
+            out[index] = slots[slot]
 
 
 def _pack(texts: Sequence[str]) -> Array:
     """UTF-8, each text ended by a NUL."""
     data = bytearray("\0".join(texts), "utf-8", "replace")
-    if data.count(0) >= len(texts) > 0:
+    if len(texts) > 0 and data.count(0) >= len(texts):  # some text has a NUL of its own
         return _pack([text.replace("\0", "\ufffd") for text in texts])
     data.append(0)
     return np.frombuffer(data, np.uint8)
 
 
+def unpack(data: Array) -> list[str]:
+    """The texts in UTF-8 that has a NUL after each."""
+    return str(data.data, "utf-8").split("\0")[:-1]
+
+
+def alphabetical_places(texts: Sequence[str]) -> Array:
+    """The place that each text has in alphabetical order.
+
+    >>> alphabetical_places(["c", "a", "b"]).tolist()
+    [2, 0, 1]
+    """
+    return np.argsort(sorted(range(len(texts)), key=texts.__getitem__))
+
+
 class Strings(NamedTuple):
-    text: Array
-    ptr: Array
-    slots: Array
+    text: Array  # UTF-8, each string ended by a NUL
+    ptr: Array  # where each string starts, and where one more would
+    slots: Array  # the hash table: a string's position, or -1 for an empty slot
 
     @staticmethod
     def of(texts: Sequence[str], searchable: bool = False) -> "Strings":
         text = _pack(texts)
-        ptr = offsets(np.diff(np.flatnonzero(text == 0), prepend=-1)[: len(texts)])
-        slots = np.full(2 << len(texts).bit_length() if searchable else 1, -1, np.int32)
+        ends = np.flatnonzero(text == 0)[: len(texts)]
+        ptr = offsets(np.diff(ends, prepend=-1))
+        slot_count = 2 << len(texts).bit_length() if searchable else 1  # a power of two, under half full
+        slots = np.full(slot_count, -1, np.int32)
         if searchable:
             _insert.sized(len(texts))(text, ptr, slots)
         return Strings(text, ptr, slots)
@@ -94,18 +115,21 @@ class Strings(NamedTuple):
         return str(self.text[self.ptr[index] : self.ptr[index + 1] - 1].data, "utf-8")
 
     def some(self, indices: Array) -> list[str]:
-        return str(self.text[select(self.ptr, indices)[1]].data, "utf-8").split("\0")[:-1]
+        _, source = select(self.ptr, indices)
+        return unpack(self.text[source])
 
     def first(self, count: int | None = None) -> list[str]:
         """The first `count` strings, or all."""
         end = self.ptr[-1 if count is None else count]
-        return str(self.text[:end].data, "utf-8").split("\0")[:-1]
+        return unpack(self.text[:end])
 
     def find(self, texts: Sequence[str]) -> Array:
         """The position of each text, or -1."""
         out = np.empty(len(texts), np.int32)
         find = _find.sized(len(texts))
-        spread(lambda part: find(_pack(texts[part]), *self, out[part]), len(texts), 1 << 15, "Looking up")
+        spread(
+            lambda part: find(_pack(texts[part]), *self, out[part]), len(texts), TEXTS_A_STEP, "Looking up"
+        )
         return out
 
     def position(self, text: str) -> int:

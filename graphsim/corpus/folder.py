@@ -18,6 +18,7 @@ from graphsim.io.stamps import stamp
 from graphsim.store.graph import Store
 
 GLOSS_INDEX = "gloss-corpus"
+# The names left out would clash with the kinds of information content.
 _NAME = re.compile(r"(?!ic-|seco$|sanchez$)[a-z0-9][a-z0-9_-]{0,59}")
 
 
@@ -67,7 +68,8 @@ class CorpusFolder:
     def open(self, name: str) -> LocalCorpus:
         if name == GLOSSES:
             return LocalCorpus(self.store.index(GLOSS_INDEX, _count_glosses))
-        path, version = self._existing(name), self.version(name)
+        path = self._existing(name)
+        version = self.version(name)
         remedy = (
             f"Add it again with `graphsim corpus add {name} PATH --replace`, "
             f"or remove it with `graphsim corpus remove {name}`."

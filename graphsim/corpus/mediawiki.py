@@ -8,18 +8,22 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import numpy as np
 
 from graphsim.arrays.rows import Array, offsets
-from graphsim.corpus.usage import GAP, Documents, Search, Usage
+from graphsim.corpus.local import LocalCorpus
+from graphsim.corpus.usage import GAP, Documents, Search
 from graphsim.io.cache import Cache
 from graphsim.io.errors import InputError, ServerError
 from graphsim.io.progress import say, track
 from graphsim.io.settings import offline
 from graphsim.text.tokens import tokens
+
+if TYPE_CHECKING:
+    from requests import Response
 
 CACHE_SECONDS = 30 * 86400
 REQUESTS_A_MINUTE = 180  # Wikimedia allows 200 to a client that says who runs it
@@ -27,6 +31,7 @@ MAX_LAG = 5
 TRIES = 5
 LONGEST_WAIT = 120
 LONGEST_QUERY = 300
+EXTRACTS_A_REPLY = 20  # the API's limit
 PASSING_ERRORS = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
 
 
@@ -40,12 +45,14 @@ class Api:
                 "search= takes a wiki's API address, such as https://en.wikipedia.org/w/api.php, "
                 f"not {url!r}."
             )
-        self.url, self.cache = url, Cache(cache_file)
+        self.url = url
+        self.cache = Cache(cache_file)
         self.host = address.hostname
         self.local = self.host in ("localhost", "127.0.0.1", "::1")
-        self._turn, self._next_request = threading.Lock(), 0.0
+        self._turn = threading.Lock()
+        self._next_request = 0.0  # the earliest time for it, on the monotonic clock
 
-    def query(self, **parameters: Any) -> dict[str, Any]:
+    def query(self, **parameters: object) -> dict[str, Any]:
         key = json.dumps([self.url, parameters], sort_keys=True)
         with self._turn:
             if kept := self.cache.get([key]):
@@ -56,7 +63,7 @@ class Api:
             self.cache.put({key: json.dumps([time.time(), reply]).encode()})
             return reply
 
-    def _fetch(self, parameters: dict[str, Any]) -> dict[str, Any]:
+    def _fetch(self, parameters: dict[str, object]) -> dict[str, Any]:
         import requests
 
         contact = os.environ.get("GRAPHSIM_CONTACT")
@@ -79,8 +86,9 @@ class Api:
             wait = 0.25 * 2**attempt
             try:
                 response = requests.get(self.url, asked, headers={"User-Agent": agent}, timeout=(5, 60))
-                told = response.headers.get("Retry-After", "")
-                wait = int(told) if told.isdigit() else wait
+                retry_after = response.headers.get("Retry-After", "")
+                if retry_after.isdigit():
+                    wait = int(retry_after)
                 reply, trouble = self._read(response)
             except requests.RequestException as error:
                 reply, trouble = {}, type(error).__name__
@@ -96,7 +104,7 @@ class Api:
             f"{self.url} gave no answer in {TRIES} tries ({trouble}). Answers so far are cached."
         )
 
-    def _read(self, response: Any) -> tuple[dict[str, Any], str]:
+    def _read(self, response: "Response") -> tuple[dict[str, Any], str]:
         """The reply, or the trouble if another try may help."""
         if response.status_code == 429 or response.status_code >= 500:
             return {}, f"HTTP {response.status_code}"
@@ -121,9 +129,10 @@ api = cache(Api)  # one rate limit a wiki, however many measures use it
 
 
 class MediaWiki(Search):
-    def __init__(self, client: Api, background: Callable[[], Usage]) -> None:
+    def __init__(self, client: Api, background: Callable[[], LocalCorpus]) -> None:
         """IDF weights, which would cost a request a word, come from the `background` corpus."""
-        self.api, self.background = client, background
+        self.api = client
+        self.background = background
 
     def size(self) -> int:
         return int(self.api.query(meta="siteinfo", siprop="statistics")["query"]["statistics"]["articles"])
@@ -139,29 +148,33 @@ class MediaWiki(Search):
     def _count(self, *terms: str) -> int:
         if not all(terms):
             return 0
-        asked = {"srsearch": self._quoted(terms), "srwhat": "text", "srnamespace": 0, "srinfo": "totalhits"}
-        info = (
-            self.api.query(list="search", srlimit=1, srprop="", **asked)
-            .get("query", {})
-            .get("searchinfo", {})
+        query = self._quoted(terms)
+        reply = self.api.query(
+            list="search",
+            srlimit=1,
+            srprop="",
+            srsearch=query,
+            srwhat="text",
+            srnamespace=0,
+            srinfo="totalhits",
         )
+        info = reply.get("query", {}).get("searchinfo", {})
         if "totalhits" not in info:
-            raise ServerError(f"{self.api.host} gave no hit count for {asked['srsearch']}.")
+            raise ServerError(f"{self.api.host} gave no hit count for {query}.")
         return int(info["totalhits"])
 
     def hits(
         self, xs: Sequence[str], rows_x: Array, ys: Sequence[str], rows_y: Array
     ) -> tuple[Array, Array, Array]:
-        count, found = cache(self._count), np.zeros((3, len(rows_x)))
+        count = cache(self._count)
+        with_x, with_y, with_both = np.zeros((3, len(rows_x)))
         for at in track(range(len(rows_x)), "Asking the wiki", len(rows_x)):
             x, y = xs[rows_x[at]], ys[rows_y[at]]
+            with_x[at], with_y[at] = count(x), count(y)
             fewer = min(count(x), count(y))
-            found[:, at] = (
-                count(x),
-                count(y),
-                fewer and min(fewer, count(x, y)),
-            )  # counts drift between requests
-        return found[0], found[1], found[2]
+            if fewer:
+                with_both[at] = min(fewer, count(x, y))  # counts drift between requests
+        return with_x, with_y, with_both
 
     def _extracts(self, terms: Sequence[str], most: int) -> list[str]:
         """The opening sections of the best pages: whole pages would cost a request each."""
@@ -170,13 +183,11 @@ class MediaWiki(Search):
             "gsrsearch": self._quoted(terms),
             "gsrwhat": "text",
             "gsrnamespace": 0,
-        }
-        asked |= {
-            "gsrlimit": min(most, 20),
+            "gsrlimit": min(most, EXTRACTS_A_REPLY),
             "prop": "extracts",
             "explaintext": 1,
             "exintro": 1,
-            "exlimit": 20,
+            "exlimit": EXTRACTS_A_REPLY,
         }
         texts: dict[int, str] = {}
         onward: dict[str, Any] | None = {}
@@ -198,12 +209,15 @@ class MediaWiki(Search):
             return [numbers.setdefault(token, len(numbers)) for token in tokens(text)]
 
         documents = [[*numbered(text), GAP] for text in self._extracts(terms, most)]
+        # A term without tokens gets a number that no word has yet, so that it is not empty.
         phrases = tuple(np.array(numbered(term) or [len(numbers)], np.int32) for term in terms)
-        starts, words = offsets([len(document) for document in documents]) + 1, list(numbers)
+        starts = offsets([len(document) for document in documents]) + 1
+        words = list(numbers)
 
         def idf() -> Array:
-            usage = self.background()
-            return np.log((usage.about.documents + 1) / (usage.frequencies(words)[1] + 1))
+            corpus = self.background()
+            _, holding = corpus.frequencies(words)
+            return np.log((corpus.about.documents + 1) / (holding + 1))
 
         stream = np.array([GAP, *(token for document in documents for token in document)], np.int32)
         return Documents(stream, starts[:-1], starts[1:] - 1, phrases, idf, words.__getitem__)
