@@ -31,7 +31,8 @@ class ByName:
         store = self.store
         is_named = np.zeros(store.size, bool)
         is_named[store.names.find(list(names))] = True
-        kinds, sources, targets = (store.arrays[f"link_{column}"] for column in ("type", "source", "target"))
+        kinds = store.arrays["link_type"]
+        sources, targets = store.arrays["link_source"], store.arrays["link_target"]
         leaving = is_named[sources] & np.isin(LINK_NAMES, list(forward))[kinds]
         arriving = is_named[targets] & np.isin(LINK_NAMES, list(backward))[kinds]
         return sorted(

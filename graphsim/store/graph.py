@@ -3,7 +3,7 @@
 Synsets are numbered by part of speech and then by depth, so a parent always comes before its children.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -26,17 +26,24 @@ def split(joined: str) -> tuple[str, ...]:
     return tuple(joined.split(SEPARATOR)) if joined else ()
 
 
+def _looked_up(texts: Sequence[str], positions: Array) -> list[str]:
+    return [texts[at] for at in positions.tolist()]
+
+
 class Store:
     def __init__(self, bundle: Bundle, home: Path | None = None) -> None:
-        self.bundle, self.home = bundle, home
+        self.bundle = bundle
+        self.home = home
         self.meta, self.arrays = bundle
         self.fingerprint: str = self.meta["fingerprint"]
-        self.ids, self.names, self.glosses, self.lemmas, self.terms = (
-            Strings.within(bundle, name) for name in ("ids", "names", "glosses", "lemmas", "terms")
-        )
+        self.ids = Strings.within(bundle, "ids")
+        self.names = Strings.within(bundle, "names")
+        self.glosses = Strings.within(bundle, "glosses")
+        self.lemmas = Strings.within(bundle, "lemmas")
+        self.terms = Strings.within(bundle, "terms")
         self.size = len(self.arrays["pos"])
         self.word_count: int = self.meta["words"]  # the first terms are the words; the rest are sense names
-        self.pos = self.arrays["pos"]  # position in schema.POS
+        self.pos = self.arrays["pos"]  # position in readings.POS
         self.depth = self.arrays["depth"]  # links on the longest way up
         self.parents = bundle.ragged("parents")
         self.ancestors = bundle.ragged("ancestors")  # each synset's own included, in order
@@ -60,12 +67,9 @@ class Store:
 
     @cached_property
     def synsets_by_commonness(self) -> Array:
-        return np.lexsort(
-            (
-                np.array(self.names.first()),
-                -np.bincount(self.senses.items, self.arrays["sense_uses"], self.size),
-            )
-        )
+        """The most used first, then by name."""
+        uses = np.bincount(self.senses.items, self.arrays["sense_uses"], self.size)
+        return np.lexsort((np.array(self.names.first()), -uses))
 
     @cached_property
     def deepest(self) -> dict[str, int]:
@@ -79,43 +83,62 @@ class Store:
 
     def neighbours(self, forward: Collection[str] = (), backward: Collection[str] = ()) -> Ragged:
         """For each synset, those one link away: along the `forward` types, or against the `backward` ones."""
-        (a, b), (c, d) = self.edges(forward), self.edges(backward)
-        return Ragged.grouped(np.concatenate([a, d]), np.concatenate([b, c]), self.size)
+        forward_sources, forward_targets = self.edges(forward)
+        backward_sources, backward_targets = self.edges(backward)
+        starts = np.concatenate([forward_sources, backward_targets])
+        ends = np.concatenate([forward_targets, backward_sources])
+        return Ragged.grouped(starts, ends, self.size)
 
     def pos_letter(self, synset: int) -> str:
         return chr(self.arrays["pos_letter"][synset])
 
     def synset(self, index: int) -> Synset:
-        origin = ORIGINS[self.arrays["origin"][index]]
-        texts = (self.ids.at(index), self.names.at(index), self.pos_letter(index), self.glosses.at(index))
-        return Synset(*texts, split(self.lemmas.at(index)), origin)
+        return Synset(
+            id=self.ids.at(index),
+            name=self.names.at(index),
+            pos=self.pos_letter(index),
+            gloss=self.glosses.at(index),
+            lemmas=split(self.lemmas.at(index)),
+            origin=ORIGINS[self.arrays["origin"][index]],
+        )
 
     def source(self) -> Source:
         """The whole graph as records. Building from them gives this store again."""
-        column = {name: array.tolist() for name, array in self.arrays.items() if "." not in name}
         ids = self.ids.first()
-        synsets = zip(
-            ids, self.names.first(), map(chr, column["pos_letter"]), self.glosses.first(),
-            map(split, self.lemmas.first()), (ORIGINS[code] for code in column["origin"]), strict=True,
-        )  # fmt: skip
-        senses = zip(
-            (self.words[word] for word in owners(self.senses.ptr).tolist()),
-            (ids[synset] for synset in self.senses.items.tolist()),
-            column["sense_rank"], column["sense_uses"], (ORIGINS[code] for code in column["sense_origin"]),
-            strict=True,
-        )  # fmt: skip
-        links = zip(
-            (LINK_NAMES[code] for code in column["link_type"]),
-            (ids[synset] for synset in column["link_source"]),
-            (ids[synset] for synset in column["link_target"]),
+        return Source(
+            title=self.meta["title"],
+            synsets=self._all_synsets(ids),
+            senses=self._all_senses(ids),
+            links=self._all_links(ids),
+            irregular=self.meta["irregular"],
+        )
+
+    def _all_synsets(self, ids: list[str]) -> list[Synset]:
+        letters = self.arrays["pos_letter"].tobytes().decode()
+        lemmas = map(split, self.lemmas.first())
+        origins = _looked_up(ORIGINS, self.arrays["origin"])
+        return list(map(Synset, ids, self.names.first(), letters, self.glosses.first(), lemmas, origins))
+
+    def _all_senses(self, ids: list[str]) -> list[Sense]:
+        words = _looked_up(self.words, owners(self.senses.ptr))
+        synsets = _looked_up(ids, self.senses.items)
+        ranks = self.arrays["sense_rank"].tolist()
+        uses = self.arrays["sense_uses"].tolist()
+        origins = _looked_up(ORIGINS, self.arrays["sense_origin"])
+        return list(map(Sense, words, synsets, ranks, uses, origins))
+
+    def _all_links(self, ids: list[str]) -> list[Link]:
+        columns = zip(
+            _looked_up(LINK_NAMES, self.arrays["link_type"]),
+            _looked_up(ids, self.arrays["link_source"]),
+            _looked_up(ids, self.arrays["link_target"]),
             map(split, Strings.within(self.bundle, "link_words").first()),
-            column["link_pointers"],
-            column["link_instance"],
-            (ORIGINS[code] for code in column["link_origin"]),
+            self.arrays["link_pointers"].tolist(),
+            self.arrays["link_instance"].tolist(),
+            _looked_up(ORIGINS, self.arrays["link_origin"]),
             strict=True,
         )
-        records = [*map(Synset._make, synsets)], [*map(Sense._make, senses)], [*map(Link._make, links)]
-        return Source(self.meta["title"], *records, self.meta["irregular"])
+        return list(map(Link._make, columns))
 
     def has_index(self, name: str, *, graph: str | None = None) -> bool:
         """Whether `index` can give this one without building it."""

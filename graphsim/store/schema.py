@@ -68,7 +68,8 @@ class Link(NamedTuple):
 
     def canonical(self) -> "Link":
         """The link as it is stored: with its pointers counted and, if symmetric, from the smaller id."""
-        link, kind = self, LINKS[self.type]
+        link = self
+        kind = LINKS[self.type]
         if kind.symmetric and link.source > link.target:
             link = link._replace(source=link.target, target=link.source, words=link.words[::-1])
         if not link.pointers:

@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsim.arrays.rows import Array, Ragged, distinct, offsets, owners, select
+from graphsim.arrays.rows import (
+    Array,
+    Ragged,
+    concatenated,
+    distinct,
+    encode,
+    keep_items,
+    offsets,
+    owners,
+    select,
+    take_rows,
+)
 from graphsim.arrays.strings import Strings
 from graphsim.store.graph import Store
-from graphsim.text.lexicon import Entries, Lexicon
+from graphsim.text.lexicon import Entries, Lexicon, outline
 from graphsim.text.readings import POS, Reading
 from graphsim.text.spelling import normal
 
@@ -27,25 +38,20 @@ class Bags(NamedTuple):
     @staticmethod
     def of(readings: Sequence[Sequence[Reading]], synsets: Array) -> "Bags":
         """`synsets` numbers the readings, laid end to end."""
+        flat = [reading for found in readings for reading in found]
         return Bags(
             offsets([len(found) for found in readings]),
             synsets,
-            np.array([reading.rank for found in readings for reading in found], np.int32),
-            np.array([reading.uses for found in readings for reading in found], np.int32),
-            np.array([reading.inflected for found in readings for reading in found], bool),
+            np.array([reading.rank for reading in flat], np.int32),
+            np.array([reading.uses for reading in flat], np.int32),
+            np.array([reading.inflected for reading in flat], bool),
         )
 
     def take(self, rows: Array) -> "Bags":
-        ptr, source = select(self.ptr, rows)
-        return Bags(ptr, *(column[source] for column in self[1:]))
+        return take_rows(self, rows)
 
     def keep(self, wanted: Array) -> "Bags":
-        sizes = np.bincount(owners(self.ptr)[wanted], minlength=len(self.ptr) - 1)
-        return Bags(offsets(sizes), *(column[wanted] for column in self[1:]))
-
-    def then(self, other: "Bags") -> "Bags":
-        columns = (np.concatenate(both) for both in zip(self[1:], other[1:], strict=True))
-        return Bags(np.concatenate([self.ptr, other.ptr[1:] + self.ptr[-1]]), *columns)
+        return keep_items(self, wanted)
 
     def synsets(self) -> Ragged:
         return Ragged(self.ptr, self.items)
@@ -58,65 +64,64 @@ class StoreLexicon(Lexicon):
         self.table = Bags(*(store.arrays[f"bags.{field}"] for field in Bags._fields))  # a bag for each term
         self.synsets_of = lru_cache(1 << 18)(self._synsets_of)
 
-    def _own(self, words: Array) -> list[list[Reading]]:
+    def _own_readings(self, words: Array) -> list[list[Reading]]:
+        """The senses of each of these words, without those of its base forms."""
         store = self.store
-        ptr, at = select(store.senses.ptr, words)
-        synsets, texts = store.senses.items[at], store.terms.some(words)
-        columns = store.arrays["sense_rank"][at].tolist(), store.arrays["sense_uses"][at].tolist()
+        ptr, senses = select(store.senses.ptr, words)
+        synsets = store.senses.items[senses]
+        texts = store.terms.some(words)
+        names = store.names.some(synsets)
         letters = store.arrays["pos_letter"][synsets].tobytes().decode()
-        found = list(
-            map(
-                Reading,
-                store.names.some(synsets),
-                letters,
-                (texts[word] for word in owners(ptr).tolist()),
-                *columns,
-            )
-        )
-        return [found[start:end] for start, end in pairwise(ptr.tolist())]
+        spellings = [texts[word] for word in owners(ptr).tolist()]
+        ranks = store.arrays["sense_rank"][senses].tolist()
+        uses = store.arrays["sense_uses"][senses].tolist()
+        readings = list(map(Reading, names, letters, spellings, ranks, uses))
+        return [readings[start:end] for start, end in pairwise(ptr.tolist())]
 
     @cached_property
-    def _loose_words(self) -> dict[str, list[int]]:
-        keys: dict[str, list[int]] = {}
+    def _words_by_loose_spelling(self) -> dict[str, list[int]]:
+        spellings = Strings.within(self.store.bundle, "loose_keys").first()
         words = self.store.arrays["loose_words"].tolist()
-        for key, word in zip(Strings.within(self.store.bundle, "loose_keys").first(), words, strict=True):
-            keys.setdefault(key, []).append(word)
-        return keys
+        found: dict[str, list[int]] = {}
+        for spelling, word in zip(spellings, words, strict=True):
+            found.setdefault(spelling, []).append(word)
+        return found
 
     def entries(self, words: Collection[str], loosely: bool = False) -> Entries:
         words = list(words)
-        numbers = zip(words, self.store.terms.find(words).tolist(), strict=True)
-        matches = [(text, word) for text, word in numbers if 0 <= word < self.store.word_count]
-        matches += [(text, word) for text in words if loosely for word in self._loose_words.get(text, ())]
+        numbered = zip(words, self.store.terms.find(words).tolist(), strict=True)
+        matches = [(text, word) for text, word in numbered if 0 <= word < self.store.word_count]
+        if loosely:
+            matches += [
+                (text, word) for text in words for word in self._words_by_loose_spelling.get(text, ())
+            ]
+        readings = self._own_readings(np.array([word for _, word in matches], np.int64))
         found: dict[str, list[Reading]] = {}
-        for (text, _), readings in zip(
-            matches, self._own(np.array([word for _, word in matches], np.int64)), strict=True
-        ):
-            found.setdefault(text, []).extend(readings)
+        for (text, _), own in zip(matches, readings, strict=True):
+            found.setdefault(text, []).extend(own)
         return found
 
     def outlines(self, words: Collection[str], loosely: bool = False) -> Entries:
         if loosely:
             return super().outlines(words, loosely)
-        store, words = self.store, list(words)
+        store = self.store
+        words = list(words)
         numbers = store.terms.find(words)
         known = np.flatnonzero((numbers >= 0) & (numbers < store.word_count))
-        ptr, at = select(store.senses.ptr, numbers[known])
-        groups, group = np.unique(
-            known[owners(ptr)] * len(POS) + store.pos[store.senses.items[at]], return_inverse=True
-        )
+        ptr, senses = select(store.senses.ptr, numbers[known])
+        # Senses are grouped by one number that stands for their word and their part of speech.
+        sense_keys = known[owners(ptr)] * len(POS) + store.pos[store.senses.items[senses]]
+        keys, group_of_sense = np.unique(sense_keys, return_inverse=True)
+        group_uses = np.bincount(group_of_sense, store.arrays["sense_uses"][senses]).astype(int)
         found: dict[str, list[Reading]] = {}
-        for key, uses in zip(
-            groups.tolist(),
-            np.bincount(group, store.arrays["sense_uses"][at]).astype(int).tolist(),
-            strict=True,
-        ):
-            word, pos = words[key // len(POS)], POS[key % len(POS)]
-            found.setdefault(word, []).append(Reading(word + pos, pos, word, 1, uses))
+        for key, uses in zip(keys.tolist(), group_uses.tolist(), strict=True):
+            word = words[key // len(POS)]
+            found.setdefault(word, []).append(outline(word, POS[key % len(POS)], uses))
         return found
 
     def named(self, names: Collection[str]) -> dict[str, Reading]:
-        names, store = list(names), self.store
+        store = self.store
+        names = list(names)
         synsets = np.maximum(store.names.find(names), store.ids.find(names)).tolist()
         return {
             name: Reading(store.names.at(synset), store.pos_letter(synset))
@@ -128,36 +133,41 @@ class StoreLexicon(Lexicon):
         return [word for word in self.store.words if word.startswith(start)]
 
     def _by_rules(self, texts: Sequence[str]) -> Bags:
-        found = self.readings(texts)
-        readings = [found[text] for text in texts]
-        return Bags.of(readings, self.store.names.find([r.synset for found in readings for r in found]))
+        by_text = self.readings(texts)
+        readings = [by_text[text] for text in texts]
+        names = [reading.synset for found in readings for reading in found]
+        return Bags.of(readings, self.store.names.find(names))
+
+    def _rows(self, texts: Sequence[str]) -> tuple[Array, list[str]]:
+        """The row of each text in the table, and the distinct texts that the table does not have.
+
+        Those get rows that count on from the table's end.
+        """
+        rows = self.store.terms.find(texts)
+        missed = np.flatnonzero(rows < 0)
+        if not len(missed):
+            return rows, []
+        others, other_of_missed = encode([texts[at] for at in missed.tolist()])
+        other_rows = self.store.terms.find([normal(text) for text in others])
+        unlisted = np.flatnonzero(other_rows < 0)
+        table_size = len(self.table.ptr) - 1
+        other_rows[unlisted] = table_size + np.arange(len(unlisted))
+        rows[missed] = other_rows[other_of_missed]
+        return rows, [others[at] for at in unlisted.tolist()]
 
     def bags(self, texts: Sequence[str], pos: str | None = None) -> tuple[Bags, Array]:
         """The senses of many texts: some bags, and the row of each text among them."""
-        bags, rows = self.table, self.store.terms.find(texts)
-        missed = np.flatnonzero(rows < 0)
-        if len(missed):
-            others: dict[str, int] = {}
-            codes = np.array([others.setdefault(texts[at], len(others)) for at in missed.tolist()])
-            strays = list(others)
-            stray_rows = self.store.terms.find([normal(text) for text in strays])
-            hard = np.flatnonzero(stray_rows < 0)
-            stray_rows[hard] = len(bags.ptr) - 1 + np.arange(len(hard))
-            rows[missed] = stray_rows[codes]
-            if len(hard):
-                bags, rows = self._compact(rows, self._by_rules([strays[at] for at in hard]))
-        if pos:
-            if bags is self.table:
-                bags, rows = self._compact(rows, self._by_rules([]))
-            bags = bags.keep(self.store.pos[bags.items] == POS.index(pos))
-        return bags, rows
-
-    def _compact(self, rows: Array, extra: Bags) -> tuple[Bags, Array]:
-        """Only the table's bags that `rows` names, and then all of `extra`, which its highest rows name."""
+        rows, unlisted = self._rows(texts)
+        if not unlisted and not pos:
+            return self.table, rows
+        # The table cannot be changed, so copy the bags that are needed. The unlisted texts' rows sort last.
         used = distinct(rows)
-        return self.table.take(used[: len(used) - len(extra.ptr) + 1]).then(extra), np.searchsorted(
-            used, rows
-        ).astype(np.int32)
+        bags = self.table.take(used[: len(used) - len(unlisted)])
+        if unlisted:
+            bags = concatenated(bags, self._by_rules(unlisted))
+        if pos:
+            bags = bags.keep(self.store.pos[bags.items] == POS.index(pos))
+        return bags, np.searchsorted(used, rows).astype(np.int32)
 
     def _synsets_of(self, text: str) -> Array:
         row = self.store.terms.position(text)

@@ -4,15 +4,22 @@ from itertools import product
 
 from graphsim.text.readings import Irregular
 
-_ENDINGS = {
-    "n": "s> ses>s ves>f xes>x zes>z ches>ch shes>sh men>man ies>y",
-    "v": "s> ies>y es>e es> ed>e ed> ing>e ing>",
-    "a": "er> est> er>e est>e",
-    "r": "",
-}
-_RULES = {pos: [tuple(rule.split(">")) for rule in rules.split()] for pos, rules in _ENDINGS.items()}
-_LAST = {pos: tuple(ending for ending, _ in rules) for pos, rules in _RULES.items()}
-_INFLECTED = tuple({ending for endings in _LAST.values() for ending in endings})
+# For each part of speech, an inflected ending and what the base form has in its place.
+_RULES: dict[str, list[tuple[str, str]]] = {
+    "n": [
+        ("s", ""), ("ses", "s"), ("ves", "f"), ("xes", "x"), ("zes", "z"),
+        ("ches", "ch"), ("shes", "sh"), ("men", "man"), ("ies", "y"),
+    ],
+    "v": [
+        ("s", ""), ("ies", "y"), ("es", "e"), ("es", ""),
+        ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""),
+    ],
+    "a": [("er", ""), ("est", ""), ("er", "e"), ("est", "e")],
+    "r": [],
+}  # fmt: skip
+_ENDINGS = {pos: tuple(ending for ending, _ in rules) for pos, rules in _RULES.items()}
+_ALL_ENDINGS = tuple({ending for endings in _ENDINGS.values() for ending in endings})
+MOST_INFLECTED_WORDS = 3  # in a phrase; later ones stay as they are
 LONGEST_PHRASE = 9  # words in WordNet's longest entry
 
 
@@ -25,21 +32,25 @@ class Inflection:
         listed = self.irregular.get(pos, {}).get(word)
         if listed:
             return listed
-        if (
-            len(word) <= 2 or word.endswith("ss") or not word.endswith(_LAST[pos])
-        ):  # `boss` is not the plural of `Bos`
+        is_no_inflection = len(word) <= 2 or word.endswith("ss")  # `boss` is not the plural of `Bos`
+        if is_no_inflection or not word.endswith(_ENDINGS[pos]):
             return []
         return [word.removesuffix(ending) + base for ending, base in _RULES[pos] if word.endswith(ending)]
 
     def bases(self, text: str) -> list[tuple[str, str]]:
         """Candidate (base form, part of speech) couples, each one ending away, word by word."""
         if text.isalpha():  # one word, the usual case
-            if not (text.endswith(_INFLECTED) or text in self._irregular_forms):
+            if not (text.endswith(_ALL_ENDINGS) or text in self._irregular_forms):
                 return []
             return [(base, pos) for pos in _RULES for base in self._word_bases(text, pos) if base != text]
+        return self._phrase_bases(text)
+
+    def _phrase_bases(self, text: str) -> list[tuple[str, str]]:
         words = text.replace("-", " - ").split(" ")
         inflected = [
-            at for at, word in enumerate(words) if word.endswith(_INFLECTED) or word in self._irregular_forms
+            at
+            for at, word in enumerate(words)
+            if word.endswith(_ALL_ENDINGS) or word in self._irregular_forms
         ]
         if len(words) > 2 * LONGEST_PHRASE or not (inflected or text in self._irregular_forms):
             return []
@@ -47,7 +58,7 @@ class Inflection:
         for pos in _RULES:
             found += [(base, pos) for base in self.irregular.get(pos, {}).get(text, ())]
             choices = [[word] for word in words]
-            for at in inflected[:3]:
+            for at in inflected[:MOST_INFLECTED_WORDS]:
                 choices[at] += self._word_bases(words[at], pos)
             found += [(" ".join(choice).replace(" - ", "-"), pos) for choice in product(*choices)]
-        return [couple for couple in dict.fromkeys(found) if couple[0] != text]
+        return [(base, pos) for base, pos in dict.fromkeys(found) if base != text]

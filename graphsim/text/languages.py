@@ -1,7 +1,8 @@
 """Words of other languages, looked up through the Open Multilingual Wordnet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from importlib.resources.abc import Traversable
 
 from graphsim.io import nltk_data
 from graphsim.io.errors import InputError, some
@@ -11,41 +12,14 @@ from graphsim.text.spelling import loose, normal
 ENGLISH = ("eng", "en")
 PACKAGE = "omw-1.4"
 # ISO 639-1 codes, for the three-letter ones that the files use.
-SHORT_CODES = dict(
-    couple.split(":")
-    for couple in [
-        "sq:als",
-        "ar:arb",
-        "bg:bul",
-        "zh:cmn",
-        "da:dan",
-        "el:ell",
-        "fi:fin",
-        "fr:fra",
-        "he:heb",
-        "hr:hrv",
-        "is:isl",
-        "it:ita",
-        "ja:jpn",
-        "ca:cat",
-        "eu:eus",
-        "gl:glg",
-        "es:spa",
-        "id:ind",
-        "ms:zsm",
-        "nl:nld",
-        "nn:nno",
-        "nb:nob",
-        "pl:pol",
-        "pt:por",
-        "ro:ron",
-        "lt:lit",
-        "sk:slk",
-        "sl:slv",
-        "sv:swe",
-        "th:tha",
-    ]
-)
+SHORT_CODES = {
+    "sq": "als", "ar": "arb", "bg": "bul", "zh": "cmn", "da": "dan", "el": "ell",
+    "fi": "fin", "fr": "fra", "he": "heb", "hr": "hrv", "is": "isl", "it": "ita",
+    "ja": "jpn", "ca": "cat", "eu": "eus", "gl": "glg", "es": "spa", "id": "ind",
+    "ms": "zsm", "nl": "nld", "nn": "nno", "nb": "nob", "pl": "pol", "pt": "por",
+    "ro": "ron", "lt": "lit", "sk": "slk", "sl": "slv", "sv": "swe", "th": "tha",
+}  # fmt: skip
+LEAST_SHARE_KNOWN = 0.98  # of a language's synsets, in a graph that is WordNet 3.0
 
 
 def sides(lang: str | Sequence[str]) -> tuple[str, str]:
@@ -56,26 +30,33 @@ def sides(lang: str | Sequence[str]) -> tuple[str, str]:
     return SHORT_CODES.get(codes[0], codes[0]), SHORT_CODES.get(codes[-1], codes[-1])
 
 
+def _file_of(code: str) -> Traversable:
+    folders = sorted((entry for entry in nltk_data.package(PACKAGE).iterdir() if entry.is_dir()), key=str)
+    files = [file for folder in folders for file in folder.iterdir() if file.name.endswith(".tab")]
+    codes = [file.name.removesuffix(".tab").rsplit("-")[-1] for file in files]
+    if code not in codes:
+        raise InputError(
+            f"There is no language {code!r}. There are: eng, {some(sorted(set(codes)), most=50)}."
+        )
+    return files[codes.index(code)]
+
+
+def _lemmas(file: Traversable) -> Iterator[tuple[str, str]]:
+    """Each lemma, after the id of its synset."""
+    for line in file.read_text("utf-8").splitlines():
+        fields = line.split("\t")
+        if line[:1].isdigit() and len(fields) >= 3:
+            key, kind, text = fields[:3]
+            if kind.endswith("lemma"):
+                yield key.replace("-s", "-a"), text
+
+
 class Language:
     def __init__(self, code: str, lexicon: Lexicon) -> None:
-        folders = sorted((entry for entry in nltk_data.package(PACKAGE).iterdir() if entry.is_dir()), key=str)
-        files = [file for folder in folders for file in folder.iterdir() if file.name.endswith(".tab")]
-        codes = [file.name.removesuffix(".tab").rsplit("-")[-1] for file in files]
-        if code not in codes:
-            raise InputError(
-                f"There is no language {code!r}. There are: eng, {some(sorted(set(codes)), most=50)}."
-            )
-        rows = (
-            line.split("\t")
-            for line in files[codes.index(code)].read_text("utf-8").splitlines()
-            if line[:1].isdigit()
-        )
-        lemmas = [
-            (row[0].replace("-s", "-a"), row[2]) for row in rows if len(row) > 2 and row[1].endswith("lemma")
-        ]
+        lemmas = list(_lemmas(_file_of(code)))
         ids = {key for key, _ in lemmas}
         known = lexicon.named(ids)
-        if len(known) < 0.98 * len(ids):
+        if len(known) < LEAST_SHARE_KNOWN * len(ids):
             raise InputError(
                 "The Open Multilingual Wordnet is made for Princeton's WordNet 3.0, which this graph is not."
             )
@@ -95,4 +76,6 @@ class Language:
         """A word as its sense names joined by `|`, which every engine reads; empty if it is unknown."""
         word = normal(text)
         senses = self.senses.get(word) or self._loosely.get(loose(word))
-        return "|".join(senses) if senses else text if is_sense_name(text) else ""
+        if senses:
+            return "|".join(senses)
+        return text if is_sense_name(text) else ""

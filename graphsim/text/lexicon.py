@@ -1,4 +1,4 @@
-"""From what a person types to the senses that it may mean. Both engines use these rules."""
+"""From what a person types to the senses that it may mean."""
 
 import re
 from abc import ABC, abstractmethod
@@ -11,14 +11,21 @@ from graphsim.text.readings import POS, POS_NAMES, Irregular, Reading, pos_class
 from graphsim.text.spelling import loose, normal
 
 LONGEST_TERM = 2000  # characters; anything longer is no word
+MOST_TYPOS = 2
+MOST_SUGGESTIONS = 4
 _SENSE = re.compile(r"(.+)\.([a-z])\.([0-9]{1,9})|(.+)#([a-z])#([0-9]{1,9})")
 _BROKEN_SENSE = re.compile(r"\S{2,}\.[nvasr]\.\S*|\S{2,}\.(?:noun|verb|adj|adv)\.[0-9]+")
-_TAGGED = re.compile(r"(.+)#([nvar])")
+_TAGGED = re.compile(r"(?P<word>.+)#(?P<pos>[nvar])")
 Entries = Mapping[str, Sequence[Reading]]
 
 
 def is_sense_name(text: str) -> bool:
     return _SENSE.fullmatch(normal(text)) is not None
+
+
+def outline(word: str, pos: str, uses: int) -> Reading:
+    """One reading in place of all the senses that a word has in a part of speech."""
+    return Reading(word + pos, pos, word, 1, uses)
 
 
 def gather(form: str, bases: Iterable[tuple[str, str]], entries: Entries) -> list[Reading]:
@@ -27,7 +34,9 @@ def gather(form: str, bases: Iterable[tuple[str, str]], entries: Entries) -> lis
     for base, pos in bases:
         for reading in entries.get(base, ()):
             if pos_class(reading.pos) == pos and reading.synset not in found:
-                found[reading.synset] = Reading(*reading[:5], inflected=True)
+                found[reading.synset] = Reading(
+                    reading.synset, reading.pos, reading.word, reading.rank, reading.uses, inflected=True
+                )
     return list(found.values())
 
 
@@ -53,7 +62,7 @@ class Lexicon(ABC):
         for form, readings in self.entries(words, loosely).items():
             groups = groupby(readings, lambda reading: (reading.word, pos_class(reading.pos)))
             found[form] = [
-                Reading(word + pos, pos, word, 1, sum(r.uses for r in group)) for (word, pos), group in groups
+                outline(word, pos, sum(reading.uses for reading in group)) for (word, pos), group in groups
             ]
         return found
 
@@ -62,9 +71,8 @@ class Lexicon(ABC):
     ) -> dict[str, list[Reading]]:
         """The senses of dictionary forms, inflected or not."""
         bases = {form: self.inflection.bases(form) for form in forms}
-        entries = (self.outlines if brief else self.entries)(
-            {*forms, *(base for found in bases.values() for base, _ in found)}, loosely
-        )
+        wanted = {*forms, *(base for found in bases.values() for base, _ in found)}
+        entries = self.outlines(wanted, loosely) if brief else self.entries(wanted, loosely)
         return {form: gather(form, bases[form], entries) for form in forms}
 
     def readings(self, texts: Iterable[str], pos: str | None = None) -> dict[str, list[Reading]]:
@@ -73,36 +81,38 @@ class Lexicon(ABC):
         A text is a word, `word#n`, a sense name, a synset id, or names and ids joined by `|`.
         """
         texts = list(dict.fromkeys(texts))
-        parts = {text: [text.strip(), *(text.split("|") if "|" in text else ())] for text in texts}
-        named = self.named({part for found in parts.values() for part in found if _could_be_name(part)})
-        found: dict[str, list[Reading]] = {}
-        for text, (whole, *listed) in parts.items():
-            if whole in named:
-                found[text] = [named[whole]]
-            elif listed and all(part in named for part in listed):
-                found[text] = [named[part] for part in dict.fromkeys(listed)]
-            elif len(text) > LONGEST_TERM:
-                found[text] = []
+        found = self._by_name(texts)
+        found |= {text: [] for text in texts if len(text) > LONGEST_TERM and text not in found}
         forms = {text: normal(text) for text in texts if text not in found}
-        tagged = {text: match for text, form in forms.items() if (match := _TAGGED.fullmatch(form))}
-        found |= self.spelled(forms | {text: match[1] for text, match in tagged.items()})
-        found |= {
-            text: [r for r in found[text] if pos_class(r.pos) == match[2]] for text, match in tagged.items()
-        }
+        found |= self._as_words(forms)
         unknown = {text: form for text, form in forms.items() if not found[text]}
-        found |= self._numbered(
-            {t: f for t, f in unknown.items() if _SENSE.fullmatch(f) or _BROKEN_SENSE.fullmatch(f)}
-        )
-        return {text: [r for r in found[text] if pos in (None, pos_class(r.pos))] for text in texts}
+        found |= self._numbered({text: form for text, form in unknown.items() if _is_meant_as_sense(form)})
+        return {text: found[text] if pos is None else _in_pos(found[text], pos) for text in texts}
+
+    def _by_name(self, texts: Sequence[str]) -> dict[str, list[Reading]]:
+        """The senses of those texts that are a synset's name or id, or several joined by `|`."""
+        joined = {text: text.split("|") for text in texts if "|" in text}
+        candidates = {text.strip() for text in texts}.union(*joined.values())
+        named = self.named({candidate for candidate in candidates if _could_be_name(candidate)})
+        found = {text: [named[text.strip()]] for text in texts if text.strip() in named}
+        for text, names in joined.items():
+            if text not in found and all(name in named for name in names):
+                found[text] = [named[name] for name in dict.fromkeys(names)]
+        return found
+
+    def _as_words(self, forms: dict[str, str]) -> dict[str, list[Reading]]:
+        """The senses of each text's dictionary form, which may end in a tag such as `#n`."""
+        tagged = {text: match for text, form in forms.items() if (match := _TAGGED.fullmatch(form))}
+        found = self.spelled(forms | {text: match["word"] for text, match in tagged.items()})
+        for text, match in tagged.items():
+            found[text] = _in_pos(found[text], match["pos"])
+        return found
 
     def spelled(self, forms: dict[str, str], brief: bool = False) -> dict[str, list[Reading]]:
         """For each text, try its dictionary form, then ever looser spellings, until one exists."""
         exact = self.words_in(set(forms.values()), brief=brief)
         found = {text: exact[form] for text, form in forms.items()}
-        for respell in (
-            loose,
-            lambda form: loose(form.replace("-", "").removesuffix("'s").strip(".,;:!?'\"")),
-        ):
+        for respell in (loose, _without_punctuation):
             wanted = {text: respell(form) for text, form in forms.items() if not found[text]}
             looser = self.words_in(set(wanted.values()), loosely=True, brief=brief) if wanted else {}
             found |= {text: looser[form] for text, form in wanted.items()}
@@ -125,7 +135,7 @@ class Lexicon(ABC):
                 )
                 continue
             word, pos, number = parsed[text]
-            senses = [r for r in entries.get(word, ()) if pos in (r.pos, pos_class(r.pos))]
+            senses = [sense for sense in entries.get(word, ()) if pos in (sense.pos, pos_class(sense.pos))]
             if 1 <= int(number) <= len(senses):
                 found[text] = [senses[int(number) - 1]]
             else:
@@ -143,10 +153,23 @@ class Lexicon(ABC):
         if not word:
             return []
         close = process.extract(
-            word, self.words(word[0]), scorer=distance.OSA.distance, score_cutoff=2, limit=None
+            word, self.words(word[0]), scorer=distance.OSA.distance, score_cutoff=MOST_TYPOS, limit=None
         )
-        ranked = sorted(close, key=lambda hit: (hit[1], abs(len(hit[0]) - len(word)), hit[0]))
-        return [hit[0] for hit in ranked[:4] if hit[1] < len(word) / 2]
+        ranked = sorted((typos, abs(len(other) - len(word)), other) for other, typos, _ in close)
+        return [other for typos, _, other in ranked[:MOST_SUGGESTIONS] if typos < len(word) / 2]
+
+
+def _in_pos(readings: Iterable[Reading], pos: str) -> list[Reading]:
+    return [reading for reading in readings if pos_class(reading.pos) == pos]
+
+
+def _without_punctuation(form: str) -> str:
+    """Without hyphens, a possessive ending, or the marks around a word in running text."""
+    return loose(form.replace("-", "").removesuffix("'s").strip(".,;:!?'\""))
+
+
+def _is_meant_as_sense(form: str) -> bool:
+    return bool(_SENSE.fullmatch(form) or _BROKEN_SENSE.fullmatch(form))
 
 
 def _could_be_name(text: str) -> bool:

@@ -3,26 +3,26 @@
 import re
 import unicodedata
 from functools import cache
-from typing import Any
 
 _ASCII = re.compile(r"[a-z0-9]+")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 
 @cache
-def _any_script() -> Any:
+def _any_script() -> re.Pattern[str]:
     import regex
 
-    return regex.compile(
-        rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1
-    )
+    one_character = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*"
+    one_word = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
+    return regex.compile(f"{one_character}|{one_word}", regex.V1)
 
 
 def tokens(text: str) -> list[str]:
     """Runs of letters, digits and marks, case-folded. In scripts without spaces, each character is one."""
     if text.isascii():
         return _ASCII.findall(text.lower())
-    return _any_script().findall(unicodedata.normalize("NFKC", text).casefold().replace("\u00ad", ""))
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return _any_script().findall(folded.replace("\N{SOFT HYPHEN}", ""))
 
 
 def term(text: str) -> str:
