@@ -30,10 +30,12 @@ def _is_nltk_corpus(name: str) -> bool:
 
 
 def _joined(group: Iterable[str], path: PathLike) -> str:
-    held, size = [], 0
+    held = []
+    size = 0
     for line in group:
         held.append(line)
-        if (size := size + len(line)) > LONGEST_DOCUMENT:
+        size += len(line)
+        if size > LONGEST_DOCUMENT:
             raise InputError(
                 f"{path} has a document of over {LONGEST_DOCUMENT:,} characters. "
                 "Use --split line or paragraph."
@@ -52,31 +54,43 @@ def _file(path: PathLike, column: str | None, split: str, encoding: str) -> Iter
         yield from (_joined(group, path) for _, group in groups)
 
 
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for file in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if not is_hidden and not file.is_dir():
+            yield file
+
+
+def _is_note(file: Path) -> bool:
+    return file.name.lower().startswith(("readme", "licen"))
+
+
+def _files(paths: list[Path]) -> list[Path]:
+    """The paths, with the files of each folder in its place."""
+    files: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            files += _visible_files(path)
+        elif path.exists() or str(path) == "-" or _is_nltk_corpus(str(path)):
+            files.append(path)
+        else:
+            raise InputError(f"{path} is not a file, a folder or one of NLTK's corpora.")
+    if any(suffix(file) in TABLE_SUFFIXES for file in files):  # a folder of data often has a note beside it
+        return [file for file in files if not _is_note(file) or file in paths]
+    return files
+
+
 def read(
     paths: Sequence[PathLike], column: str | None = None, split: str | None = None, encoding: str = ENCODING
 ) -> Iterator[str]:
     """A row of a table is a document. So is each of several text files, or each line of a single one."""
     if split not in (None, *SPLITS):
         raise InputError(f"split must be one of {', '.join(SPLITS)}, not {split!r}.")
-    files: list[Path] = []
-    for path in map(Path, paths):
-        if path.is_dir():
-            inside = (file for file in sorted(path.rglob("*")) if not file.is_dir())
-            files += [
-                file for file in inside if not any(part[0] == "." for part in file.relative_to(path).parts)
-            ]
-        elif path.exists() or str(path) == "-" or _is_nltk_corpus(str(path)):
-            files.append(path)
-        else:
-            raise InputError(f"{path} is not a file, a folder or one of NLTK's corpora.")
-    if any(suffix(file) in TABLE_SUFFIXES for file in files):  # a folder of data often has a note beside it
-        files = [
-            file
-            for file in files
-            if file in map(Path, paths) or not file.name.lower().startswith(("readme", "licen"))
-        ]
+    files = _files([Path(path) for path in paths])
+    if split is None:
+        split = "file" if len(files) > 1 else "line"
     for file in files:
         if file.exists() or str(file) == "-" or len(file.parts) > 1:
-            yield from _file(file, column, split or ("file" if len(files) > 1 else "line"), encoding)
+            yield from _file(file, column, split, encoding)
         else:
             yield from _nltk_corpus(str(file))

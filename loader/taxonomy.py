@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from graphsim.io.errors import InputError
 from graphsim.io.files import ENCODING, lines, suffix
@@ -15,6 +15,11 @@ from graphsim.store.schema import LINKS
 from graphsim.text.lexicon import is_sense_name
 from graphsim.text.readings import POS
 from graphsim.text.spelling import normal
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from rdflib import Graph
+    from rdflib.term import Node
 
 _CHILD = Role(
     "child",
@@ -29,6 +34,7 @@ _PARENT = Role("parent", ("parent", "parent(?:s|id|name|term|category)|broader|h
 _SYNONYMS = Role("synonyms", ("synonyms", "synonym|aliases|alias|altlabels?"), optional=True)
 _DEFINITION = Role("definition", ("definition", "definitions|gloss|description"), optional=True)
 _LABEL = Role("label", ("label", "preflabel|name|title"), optional=True)
+_INEXACT_SYNONYM = re.compile(r'" (BROAD|NARROW|RELATED)')
 _RDF_FORMATS = {
     ".ttl": "turtle",
     ".rdf": "xml",
@@ -57,7 +63,7 @@ class Taxonomy:
     links: list[tuple[str, str, str]] = field(default_factory=list)  # type, source, target
 
     def anchors(self) -> set[str]:
-        return {end for link in self.links for end in link[1:]} - self.concepts.keys()
+        return {end for _, source, target in self.links for end in (source, target)} - self.concepts.keys()
 
 
 def _concept_id(label: object) -> str:
@@ -82,83 +88,84 @@ def _table(path: PathLike, encoding: str, columns: tuple[str, ...], header: bool
         if parent:
             taxonomy.links.append(("IS_A", key, node(parent)))
         if concept := taxonomy.concepts.get(key):
-            concept.labels[:0] = [label] if label and table.has_header else []
-            concept.labels += re.split(r"[|;]" if "|" in synonyms or ";" in synonyms else ",", synonyms)
+            if label and table.has_header:
+                concept.labels.insert(0, label)
+            separator = r"[|;]" if "|" in synonyms or ";" in synonyms else ","
+            concept.labels += re.split(separator, synonyms)
             concept.definition = concept.definition or definition
     return taxonomy
 
 
+def _literals(graph: "Graph", node: "Node", predicate: "Node") -> list[str]:
+    """English or untagged ones first."""
+
+    def order(literal: "Node") -> tuple[bool, str]:
+        language = getattr(literal, "language", None) or "en"
+        return not language.startswith("en"), str(literal)
+
+    return [str(literal) for literal in sorted(graph.objects(node, predicate), key=order)]
+
+
 def _skos(path: PathLike, encoding: str) -> Taxonomy:
     rdflib = require("rdflib", "ontology")
-    skos, text = rdflib.SKOS, "".join(lines(path, encoding))
+    skos = rdflib.SKOS
+    text = "".join(lines(path, encoding)).lstrip()
     try:
-        graph = rdflib.Graph().parse(
-            data=text.lstrip(), format=_RDF_FORMATS[suffix(path)], publicID="urn:graphsim:"
-        )
+        graph = rdflib.Graph().parse(data=text, format=_RDF_FORMATS[suffix(path)], publicID="urn:graphsim:")
     except Exception as error:  # each of rdflib's parsers raises its own kinds
         raise InputError(f"Cannot read {path} as RDF: {error}") from error
 
-    def literals(node: Any, predicate: Any) -> list[str]:
-        """English or untagged ones first."""
-        found = graph.objects(node, predicate)
-        return [
-            str(x)
-            for x in sorted(
-                found, key=lambda x: (not (getattr(x, "language", "") or "en").startswith("en"), str(x))
-            )
-        ]
-
-    edges = {*graph.subject_objects(skos.broader), *((b, a) for a, b in graph.subject_objects(skos.narrower))}
-    outward = {
-        (a, str(b).rsplit("/", 1)[-1].rsplit("#", 1)[-1]) for a, b in graph.subject_objects(skos.broadMatch)
-    }
+    is_a = set(graph.subject_objects(skos.broader))
+    is_a.update((child, parent) for parent, child in graph.subject_objects(skos.narrower))
+    nodes = set(graph.subjects(rdflib.RDF.type, skos.Concept)).union(*is_a)
     taxonomy = Taxonomy(Path(path).name)
-    for node in {*graph.subjects(rdflib.RDF.type, skos.Concept), *(end for edge in edges for end in edge)}:
-        labels = [
-            text
-            for kind in (skos.prefLabel, skos.altLabel, skos.hiddenLabel)
-            for text in literals(node, kind)
-        ]
-        definition = next(iter(literals(node, skos.definition)), "")
-        taxonomy.concepts[str(node)] = Concept(labels or [re.split(r"[/#:]", node)[-1]], definition)
-    taxonomy.links = [("IS_A", str(a), str(b)) for a, b in edges]
-    taxonomy.links += [
-        ("IS_A", str(a), b) for a, b in outward if is_sense_name(b) and str(a) in taxonomy.concepts
-    ]
-    taxonomy.links += [
-        ("ALSO_SEE", str(a), str(b))
-        for a, b in graph.subject_objects(skos.related)
-        if {str(a), str(b)} <= taxonomy.concepts.keys()
-    ]
+    for node in nodes:
+        kinds = (skos.prefLabel, skos.altLabel, skos.hiddenLabel)
+        labels = [label for kind in kinds for label in _literals(graph, node, kind)]
+        if not labels:
+            labels = [re.split(r"[/#:]", node)[-1]]
+        definitions = _literals(graph, node, skos.definition)
+        taxonomy.concepts[str(node)] = Concept(labels, definitions[0] if definitions else "")
+
+    taxonomy.links = [("IS_A", str(child), str(parent)) for child, parent in is_a]
+    for child, address in graph.subject_objects(skos.broadMatch):
+        sense = re.split(r"[/#]", str(address))[-1]
+        if is_sense_name(sense) and str(child) in taxonomy.concepts:
+            taxonomy.links.append(("IS_A", str(child), sense))
+    for source, target in graph.subject_objects(skos.related):
+        if str(source) in taxonomy.concepts and str(target) in taxonomy.concepts:
+            taxonomy.links.append(("ALSO_SEE", str(source), str(target)))
     return taxonomy
 
 
-def _obo(path: PathLike, encoding: str) -> Taxonomy:
-    def quoted(value: str) -> str:
-        match = re.match(r'"((?:[^"\\]|\\.)*)"', value)
-        return re.sub(r"\\(.)", r"\1", match[1]) if match else value
+def _quoted_text(value: str) -> str:
+    """What an OBO value has between its quotes, without escapes."""
+    match = re.match(r'"((?:[^"\\]|\\.)*)"', value)
+    return re.sub(r"\\(.)", r"\1", match[1]) if match else value
 
+
+def _obo(path: PathLike, encoding: str) -> Taxonomy:
     text = "\n".join(line.strip() for line in lines(path, encoding))
+    # The parser wants a blank line before each stanza, and nowhere else.
+    text = re.sub(r"\n+", "\n", text).replace("\n[", "\n\n[")
     try:
-        graph = require("obonet", "ontology").read_obo(
-            io.StringIO(re.sub(r"\n+(\[?)", lambda m: "\n\n[" if m[1] else "\n", text))
-        )
+        graph = require("obonet", "ontology").read_obo(io.StringIO(text))
     except (ValueError, KeyError) as error:
         raise InputError(f"Cannot read {path} as OBO: {error}") from error
     taxonomy = Taxonomy(Path(path).name)
     for key, term in graph.nodes(data=True):
-        if term or not is_sense_name(key):
-            synonyms = [
-                quoted(synonym)
-                for synonym in term.get("synonym", ())
-                if not re.search(r'" (BROAD|NARROW|RELATED)', synonym)
-            ]
-            taxonomy.concepts[key] = Concept([term.get("name", key), *synonyms], quoted(term.get("def", "")))
-    for a, b, kind in graph.edges(keys=True):
-        if kind in ("is_a", "part_of", "has_part"):
-            taxonomy.links.append(
-                ("IS_A", a, b) if kind == "is_a" else ("HAS_PART", *((b, a) if kind == "part_of" else (a, b)))
-            )
+        if not term and is_sense_name(key):
+            continue
+        exact = [synonym for synonym in term.get("synonym", ()) if not _INEXACT_SYNONYM.search(synonym)]
+        labels = [term.get("name", key), *map(_quoted_text, exact)]
+        taxonomy.concepts[key] = Concept(labels, _quoted_text(term.get("def", "")))
+    for source, target, kind in graph.edges(keys=True):
+        if kind == "is_a":
+            taxonomy.links.append(("IS_A", source, target))
+        elif kind == "has_part":
+            taxonomy.links.append(("HAS_PART", source, target))
+        elif kind == "part_of":
+            taxonomy.links.append(("HAS_PART", target, source))
     return taxonomy
 
 
@@ -167,10 +174,12 @@ def read(
 ) -> Taxonomy:
     if suffix(path) == ".obo":
         return _obo(path, encoding)
-    return _skos(path, encoding) if suffix(path) in _RDF_FORMATS else _table(path, encoding, columns, header)
+    if suffix(path) in _RDF_FORMATS:
+        return _skos(path, encoding)
+    return _table(path, encoding, columns, header)
 
 
-def from_networkx(graph: Any) -> Taxonomy:
+def from_networkx(graph: "nx.DiGraph") -> Taxonomy:
     """Edges run from child to parent, unless their `type` names another kind of link."""
     if not (hasattr(graph, "is_directed") and graph.is_directed()):
         raise InputError(
@@ -180,21 +189,26 @@ def from_networkx(graph: Any) -> Taxonomy:
     def listed(value: str | Iterable[object]) -> list[str]:
         return [value] if isinstance(value, str) else [str(item) for item in value]
 
-    taxonomy, ids = Taxonomy(graph.graph.get("name") or "a NetworkX graph"), {}
+    taxonomy = Taxonomy(graph.graph.get("name") or "a NetworkX graph")
+    ids = {}
     for node, data in graph.nodes(data=True):
-        named = is_sense_name(str(node))
-        ids[node] = str(node) if named and not data else str(data.get("id") or _concept_id(node))
+        is_named = is_sense_name(str(node))
+        if is_named and not data:  # a WordNet sense, and no concept of this taxonomy
+            ids[node] = str(node)
+        else:
+            ids[node] = str(data.get("id") or _concept_id(node))
         if ids[node] in taxonomy.concepts:
             raise InputError(f"Two nodes are both {ids[node]!r}. Give each an `id` attribute of its own.")
         if data.get("pos", "n") not in tuple(POS + "s"):
             raise InputError(f"The node {node!r} has the part of speech {data['pos']!r}; use n, v, a or r.")
-        if data or not named:
-            labels = listed(data.get("lemmas") or data.get("label") or str(node)) + listed(
-                data.get("synonyms") or ()
-            )
-            definition = str(data.get("gloss") or data.get("definition") or "")
+        if data or not is_named:
+            labels = listed(data.get("lemmas") or data.get("label") or str(node))
+            synonyms = listed(data.get("synonyms") or ())
             taxonomy.concepts[ids[node]] = Concept(
-                labels, definition, data.get("pos", ""), node if named else ""
+                labels=labels + synonyms,
+                definition=str(data.get("gloss") or data.get("definition") or ""),
+                pos=data.get("pos", ""),
+                name=node if is_named else "",
             )
     for a, b, kind in graph.edges(data="type", default="IS_A"):
         if kind not in LINKS:

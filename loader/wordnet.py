@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
+from typing import NamedTuple
 
 from graphsim.io.errors import InputError
 from graphsim.store.schema import LINKS, Link, Sense, Source, Synset
@@ -28,7 +29,8 @@ class Pointers:
             return
         kind = LINKS[name]
         if kind.reverses or (kind.symmetric and source > target):
-            source, target, words = target, source, words[::-1]
+            source, target = target, source
+            words = words[::-1]
         count = 2 if kind.has_inverse else 1
         if known := self._links.get((name, source, target)):
             couples = list(zip(known.words[::2], known.words[1::2], strict=True))
@@ -46,91 +48,131 @@ def locate(root: Traversable, depth: int = 3) -> Traversable | None:
         return None
     if (root / "data.noun").is_file():
         return root
-    below = (locate(child, depth - 1) for child in sorted(root.iterdir(), key=str) if depth)
-    return next((found for found in below if found), None)
+    if depth > 0:
+        for child in sorted(root.iterdir(), key=str):
+            if found := locate(child, depth - 1):
+                return found
+    return None
 
 
-def _records(folder: Traversable, name: str, optional: bool = False) -> Iterator[tuple[str, str]]:
-    """The lines of a file, without its licence, each with its place for messages."""
-    if not (folder / name).is_file():
-        if optional:
-            return
-        raise InputError(f"{folder} is not a whole wordnet: it has no {name}.")
-    for number, line in enumerate((folder / name).read_text("utf-8").split("\n"), 1):
-        if line.strip() and not line.startswith(" "):
-            yield f"{name}, line {number}", line
+class _Entry(NamedTuple):
+    """A synset's line in a data file."""
+
+    pos: str
+    lexicographer_file: str
+    lemmas: tuple[str, ...]
+    lemma_ids: list[str]  # hexadecimal; they tell apart the senses of a lemma in one lexicographer's file
+    rest: list[str]  # how many pointers there are, then four fields for each
+
+
+class _Reader:
+    def __init__(self, folder: Traversable) -> None:
+        self.folder = folder
+        self.place = ""  # what is being read, for messages
+        self.entries: dict[str, _Entry] = {}  # by synset id
+        self.heads: dict[str, str] = {}  # the id of each satellite adjective's head synset
+
+    def _lines(self, name: str, optional: bool = False) -> Iterator[str]:
+        """The lines of a file, without its licence."""
+        file = self.folder / name
+        if not file.is_file():
+            if optional:
+                return
+            raise InputError(f"{self.folder} is not a whole wordnet: it has no {name}.")
+        for number, line in enumerate(file.read_text("utf-8").split("\n"), 1):
+            if line.strip() and not line.startswith(" "):
+                self.place = f"{name}, line {number}"
+                yield line
+
+    def synsets(self, pos: str) -> Iterator[Synset]:
+        for line in self._lines(f"data.{FILES[pos]}"):
+            head, gloss = line.split("|", 1)
+            fields = head.split()
+            offset, lexicographer_file, own_pos, lemma_count = fields[:4]
+            end = 4 + 2 * int(lemma_count, 16)  # each lemma is followed by its id
+            lemmas = tuple([_MARKER.sub("", lemma).replace("_", " ") for lemma in fields[4:end:2]])
+            key = f"{offset}-{pos}"
+            self.entries[key] = _Entry(own_pos, lexicographer_file, lemmas, fields[5:end:2], fields[end:])
+            yield Synset(key, "", own_pos, gloss.strip(), lemmas)
+
+    def links(self) -> list[Link]:
+        pointers = Pointers()
+        for key, entry in self.entries.items():
+            self.place = f"synset {key}"
+            pointer_count = int(entry.rest[0])
+            for at in range(1, 1 + 4 * pointer_count, 4):
+                symbol, offset, pos, ends = entry.rest[at : at + 4]
+                target = f"{offset}-{pos_class(pos)}"
+                target_lemmas = self.entries[target].lemmas
+                # The lemmas that it joins, counted from 1. Zeros stand for the whole synsets.
+                start, end = int(ends[:2], 16), int(ends[2:], 16)
+                words = (entry.lemmas[start - 1], target_lemmas[end - 1]) if start and end else ()
+                pointers.add(symbol, key, target, words)
+                if symbol == "&" and entry.pos == "s":
+                    self.heads.setdefault(key, target)
+        return pointers.links()
+
+    def _sense_key(self, key: str, lemma: int) -> str:
+        """The part after `%` in the sense key of a synset's lemma."""
+        entry = self.entries[key]
+        head_word = head_id = ""
+        if key in self.heads:
+            head = self.entries[self.heads[key]]
+            head_word = head.lemmas[0].lower()
+            head_id = f"{int(head.lemma_ids[0], 16):02}"
+        synset_type = "nvars".index(entry.pos) + 1
+        lemma_id = int(entry.lemma_ids[lemma], 16)
+        return f"{synset_type}:{entry.lexicographer_file}:{lemma_id:02}:{head_word}:{head_id}"
+
+    def uses(self) -> dict[tuple[str, str], int]:
+        """Tag counts by (word, synset). They are listed by sense key, which the data files give in parts."""
+        by_word: dict[str, dict[str, int]] = defaultdict(dict)
+        for line in self._lines("cntlist.rev", optional=True):
+            whole_key, _, count = line.split()
+            word, sense_key = _MARKER.sub("", whole_key).replace("_", " ").split("%")
+            by_word[word][sense_key] = int(count)
+        self.place = "cntlist.rev"
+        uses: dict[tuple[str, str], int] = {}
+        for key, entry in self.entries.items():
+            for at, lemma in enumerate(entry.lemmas):
+                word = lemma.lower()
+                if word in by_word:
+                    tagged = by_word[word].get(self._sense_key(key, at), 0)
+                    uses[word, key] = max(tagged, uses.get((word, key), 0))
+        return uses
+
+    def senses(self, pos: str, uses: dict[tuple[str, str], int]) -> Iterator[Sense]:
+        for line in self._lines(f"index.{FILES[pos]}"):
+            fields = line.split()
+            word = normal(fields[0])
+            sense_count = int(fields[2])
+            for rank, offset in enumerate(fields[-sense_count:], 1):
+                key = f"{offset}-{pos}"
+                yield Sense(word, key, rank, uses.get((word, key), 0))
+
+    def irregular_forms(self, pos: str) -> dict[str, list[str]]:
+        forms: dict[str, list[str]] = {}
+        for line in self._lines(f"{FILES[pos]}.exc", optional=True):
+            form, *bases = map(normal, line.split())
+            forms.setdefault(form, []).extend(bases)
+        return forms
 
 
 def read(folder: Traversable) -> Source:
-    title = _TITLE.search((folder / "data.noun").read_bytes()[:3000].decode(errors="replace"))
+    licence = (folder / "data.noun").read_bytes()[:3000].decode(errors="replace")
+    title = _TITLE.search(licence)
     source = Source(title[1] if title else "a wordnet")
-    place = ""
+    reader = _Reader(folder)
     try:
-        lemmas: dict[str, list[str]] = {}
-        fields_of: dict[str, list[str]] = {}
-        for pos, suffix in FILES.items():
-            for place, line in _records(folder, f"data.{suffix}"):  # noqa: B007
-                head, gloss = line.split("|", 1)
-                fields = head.split()
-                key = f"{fields[0]}-{pos}"
-                written = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
-                lemmas[key] = [_MARKER.sub("", lemma).replace("_", " ") for lemma in written]
-                fields_of[key] = fields
-                source.synsets.append(Synset(key, "", fields[2], gloss.strip(), tuple(lemmas[key])))
-
-        pointers = Pointers()
-        heads: dict[str, str] = {}  # of satellite adjectives
-        for key, fields in fields_of.items():
-            place = f"synset {key}"
-            start = 5 + 2 * len(lemmas[key])
-            for at in range(start, start + 4 * int(fields[start - 1]), 4):
-                symbol, offset, pos, ends = fields[at : at + 4]
-                target = f"{offset}-{pos_class(pos)}"
-                a, b = int(ends[:2], 16), int(ends[2:], 16)
-                targets = lemmas[target]
-                pointers.add(symbol, key, target, (lemmas[key][a - 1], targets[b - 1]) if a and b else ())
-                if symbol == "&" and fields[2] == "s":
-                    heads.setdefault(key, target)
-        source.links = pointers.links()
-
-        place = "cntlist.rev"
-        uses = _uses(folder, fields_of, lemmas, heads)
-        for pos, suffix in FILES.items():
-            for place, line in _records(folder, f"index.{suffix}"):  # noqa: B007
-                fields = line.split()
-                word = normal(fields[0])
-                for rank, offset in enumerate(fields[-int(fields[2]) :], 1):
-                    key = f"{offset}-{pos}"
-                    source.senses.append(Sense(word, key, rank, uses.get((word, key), 0)))
-            forms = source.irregular[pos] = {}
-            for place, line in _records(folder, f"{suffix}.exc", optional=True):  # noqa: B007
-                form, *bases = map(normal, line.split())
-                forms.setdefault(form, []).extend(bases)
+        for pos in FILES:
+            source.synsets += reader.synsets(pos)
+        source.links = reader.links()
+        uses = reader.uses()
+        for pos in FILES:
+            source.senses += reader.senses(pos, uses)
+            source.irregular[pos] = reader.irregular_forms(pos)
     except (ValueError, IndexError, KeyError) as error:
         raise InputError(
-            f"The wordnet in {folder} is damaged or cut short at {place} ({error!r})."
+            f"The wordnet in {folder} is damaged or cut short at {reader.place} ({error!r})."
         ) from error
     return source
-
-
-def _uses(
-    folder: Traversable, fields_of: dict[str, list[str]], lemmas: dict[str, list[str]], heads: dict[str, str]
-) -> dict[tuple[str, str], int]:
-    """Tag counts by (word, synset). They are listed by sense key, which the data files give in parts."""
-    by_word: dict[str, dict[str, int]] = defaultdict(dict)
-    for _, line in _records(folder, "cntlist.rev", optional=True):
-        sense_key, _, count = line.split()
-        word, rest = _MARKER.sub("", sense_key).replace("_", " ").split("%")
-        by_word[word][rest] = int(count)
-    uses: dict[tuple[str, str], int] = {}
-    for key, fields in fields_of.items():
-        for at, lemma in enumerate(lemmas[key]):
-            if counts := by_word.get(word := lemma.lower()):
-                head = (
-                    f"{lemmas[heads[key]][0].lower()}:{int(fields_of[heads[key]][5], 16):02}"
-                    if key in heads
-                    else ":"
-                )
-                rest = f"{'nvars'.index(fields[2]) + 1}:{fields[1]}:{int(fields[5 + 2 * at], 16):02}:{head}"
-                uses[word, key] = max(counts.get(rest, 0), uses.get((word, key), 0))
-    return uses
