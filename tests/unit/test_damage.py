@@ -80,7 +80,7 @@ def test_a_damaged_index_is_built_again(tiny, measure):
     whole = path.read_bytes()
     for _ in flips(path, 25):
         graph = graphsim.open(home)
-        assert not graph.engine.ready(measure)
+        assert not graph.engine.store.has_index(measure)
         assert graph.similarity("duck", "robin", measure) == expected
         assert path.read_bytes() == whole
 
