@@ -16,10 +16,18 @@ def _encoded(key: str) -> bytes:
     return key.encode(errors="surrogatepass")
 
 
+def _shows_damage(error: BaseException) -> bool:
+    """Whether the fault is in the file, rather than in a full disk or another writer."""
+    if isinstance(error, OSError):
+        return False
+    return not getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE)
+
+
 class Cache:
     def __init__(self, path: Path, version: str = "") -> None:
         """`version` names whatever else the values depend on. Rows of another version are misses."""
-        self.path, self.version = path, version
+        self.path = path
+        self.version = version
 
     def _checksum(self, key: str, value: bytes) -> bytes:
         return xxhash.xxh3_128_digest(_encoded(f"{self.version} {len(key)} {key}") + value)
@@ -46,11 +54,10 @@ class Cache:
         try:
             self._write(values)
         except _FAILURES as error:
-            if isinstance(error, OSError) or getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
-                return
-            with suppress(*_FAILURES):
-                self.path.unlink()
-                self._write(values)
+            if _shows_damage(error):
+                with suppress(*_FAILURES):
+                    self.path.unlink()
+                    self._write(values)
 
     def _write(self, values: Mapping[str, bytes]) -> None:
         rows = [(_encoded(key), value, self._checksum(key, value)) for key, value in values.items()]

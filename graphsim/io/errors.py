@@ -39,7 +39,11 @@ class StaleGraphWarning(UserWarning):
 
 
 def some(items: Iterable[object], most: int = 8, separator: str = ", ") -> str:
-    """List the first few items for a message, and count the rest."""
+    """List the first few items for a message, and count the rest.
+
+    >>> some("abcde", most=3)
+    'a, b, c (and 2 more)'
+    """
     texts = [str(item) for item in items]
     rest = f" (and {len(texts) - most:,} more)" if len(texts) > most else ""
     return separator.join(texts[:most]) + rest

@@ -16,10 +16,15 @@ from graphsim.io.errors import InputError
 from graphsim.io.settings import PathLike
 
 ENCODING = "utf-8-sig"
+BATCH_LINES = 64
 
 
 def suffix(path: PathLike) -> str:
-    """The ending that tells a file's kind, in lower case and looking through `.gz`."""
+    """The ending that tells a file's kind, in lower case and looking through `.gz`.
+
+    >>> suffix("Pairs.CSV.gz")
+    '.csv'
+    """
     return Path(str(path).lower().removesuffix(".gz")).suffix
 
 
@@ -28,32 +33,43 @@ def lines(path: PathLike, encoding: str = ENCODING) -> Iterator[str]:
     return chain.from_iterable(_batches_of_lines(path, encoding))
 
 
-def _batches_of_lines(path: PathLike, encoding: str) -> Iterator[list[str]]:
+def _open_text(path: PathLike, encoding: str) -> IO[str]:
     opener = gzip.open if str(path).lower().endswith(".gz") else open
-    done, batch = 0, list[str]()
+    binary = sys.stdin.buffer if str(path) == "-" else opener(path, "rb")
+    return io.TextIOWrapper(binary, encoding, newline="")
+
+
+def _batches_of_lines(path: PathLike, encoding: str) -> Iterator[list[str]]:
+    lines_given = 0
+    batch: list[str] = []
     try:
-        with io.TextIOWrapper(
-            sys.stdin.buffer if str(path) == "-" else opener(path, "rb"), encoding, newline=""
-        ) as file:
+        with _open_text(path, encoding) as file:
             while True:
-                batch.extend(islice(file, 64))  # on an error, it keeps the lines before it
+                # If decoding fails, `extend` keeps the lines before the fault, so that they can be counted.
+                batch.extend(islice(file, BATCH_LINES))
                 if not batch:
                     return
                 if "\0" in "".join(batch):
-                    number = next(at for at, line in enumerate(batch, done + 1) if "\0" in line)
+                    number = next(at for at, line in enumerate(batch, lines_given + 1) if "\0" in line)
                     raise UnicodeError(f"line {number} holds NUL bytes, as UTF-16 and binary files do")
                 yield batch
-                done, batch = done + len(batch), []
+                lines_given += len(batch)
+                batch = []
     except UnicodeError as error:
-        where = ""
-        if isinstance(error, UnicodeDecodeError):
-            where = f", line {done + len(batch) + 1 + error.object[: error.start].count(10)},"
-        raise InputError(
-            f"{path}{where} is not {encoding.removesuffix('-sig').upper()} text ({error}). "
-            "Save it as UTF-8, or name its encoding, as in --encoding utf-16 or --encoding cp1252."
-        ) from error
+        raise _wrong_encoding(path, encoding, error, lines_given + len(batch)) from error
     except (OSError, EOFError, LookupError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _wrong_encoding(path: PathLike, encoding: str, error: UnicodeError, lines_read: int) -> InputError:
+    where = ""
+    if isinstance(error, UnicodeDecodeError):
+        lines_in_failed_block = error.object[: error.start].count(b"\n")
+        where = f", line {lines_read + lines_in_failed_block + 1},"
+    return InputError(
+        f"{path}{where} is not {encoding.removesuffix('-sig').upper()} text ({error}). "
+        "Save it as UTF-8, or name its encoding, as in --encoding utf-16 or --encoding cp1252."
+    )
 
 
 @contextmanager

@@ -14,6 +14,7 @@ def unpacked(path: Path) -> Traversable:
 
 
 def installed(name: str) -> Traversable | None:
+    """The folder of one of NLTK's corpora, if it is on this machine."""
     import nltk.data
 
     for root in map(Path, nltk.data.path):

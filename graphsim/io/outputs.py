@@ -6,11 +6,11 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO
 
-from graphsim.arrays.bundles import MAGIC
 from graphsim.io import settings
 from graphsim.io.errors import InputError
 from graphsim.io.files import replacing
 from graphsim.io.settings import PathLike
+from graphsim.io.signature import is_graphsim_file
 
 GRAPH_FILES = ("graph.gsim", "spare.gsim")
 OWN_NAMES = (
@@ -23,7 +23,7 @@ OWN_NAMES = (
     "embeddings",
     "neo4j",
 )
-MOST_LINKS = 40
+MOST_LINKS = 40  # as many symbolic links as Linux follows in one path
 
 
 def _is_store(folder: Path) -> bool:
@@ -43,16 +43,8 @@ def _spellings(path: Path) -> Iterator[Path]:
     yield Path(os.path.realpath(path))
 
 
-def _is_graphsim_file(path: Path) -> bool:
-    if not (path.is_file() and os.access(path, os.R_OK)):
-        return False
-    with path.open("rb") as file:
-        start = file.read(len(MAGIC) + 8)
-    # The header's length follows the magic bytes and ends in a zero byte, which no text has.
-    return start.startswith(MAGIC) and start.endswith(b"\0")
-
-
 def refuse_store_file(output: PathLike) -> None:
+    """Raise an InputError if writing here would replace a part of a store, directly or through links."""
     path = Path(output).absolute()
     for spelling in _spellings(path):
         for place in (spelling, *spelling.parents):
@@ -62,7 +54,7 @@ def refuse_store_file(output: PathLike) -> None:
                 raise InputError(
                     f"{output} belongs to the store in {place.parent}. Write the result to another file."
                 )
-    if _is_graphsim_file(path):
+    if is_graphsim_file(path):
         raise InputError(f"{output} holds a graph, a corpus or an index. Write the result to another file.")
 
 

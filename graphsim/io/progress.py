@@ -1,33 +1,86 @@
-"""Messages and progress, both on standard error."""
+"""Messages and progress, reported through the logger "graphsim".
 
+Messages are logged as warnings, which Python prints on standard error when logging is not set up.
+A program that adds a handler gets them there, with progress as INFO records in place of bars.
+A level above WARNING silences both.
+"""
+
+import logging
 import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
-QUIET_SECONDS = 2.0
+QUIET_SECONDS = 2.0  # work that ends sooner shows no progress
+TERMINAL_REFRESH_SECONDS = 0.2
+LOG_REFRESH_SECONDS = 10.0
+
+logger = logging.getLogger("graphsim")
 _showing = threading.Lock()  # one bar at a time, so that the steps of a step get none
 
 
+class _StandardError(logging.Handler):
+    """Prints to whatever `sys.stderr` is when the message comes."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def on_standard_error() -> Iterator[None]:
+    """Send messages and bars to standard error alone, however logging is set up. It is for front ends."""
+    handlers, level, propagate = logger.handlers, logger.level, logger.propagate
+    logger.handlers = [_StandardError()]
+    logger.setLevel(logging.WARNING)
+    logger.propagate = False
+    try:
+        yield
+    finally:
+        logger.handlers = handlers
+        logger.setLevel(level)
+        logger.propagate = propagate
+
+
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    """Tell the user what is being downloaded, built, discarded or left out."""
+    logger.warning(message, stacklevel=2)
 
 
 def track(steps: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
-    """Yield the steps, with a progress bar once they have taken long enough to need one."""
+    """Yield the steps, and show progress once they have taken long enough to need it."""
     began = time.monotonic()
     remaining = iter(steps)
     for done, step in enumerate(remaining, 1):
         yield step
         if time.monotonic() - began > QUIET_SECONDS and done != total and _showing.acquire(blocking=False):
-            from tqdm import tqdm
-
-            interval = 0.2 if sys.stderr.isatty() else 10
+            show = _with_bar if _messages_go_to_standard_error() else _with_log_records
             try:
-                yield from tqdm(
-                    remaining, label, total, initial=done, leave=False, mininterval=interval, unit=" steps"
-                )
+                yield from show(remaining, label, done, total)
             finally:
                 _showing.release()
+
+
+def _messages_go_to_standard_error() -> bool:
+    if not logger.isEnabledFor(logging.WARNING):
+        return False
+    return not logger.hasHandlers() or any(isinstance(handler, _StandardError) for handler in logger.handlers)
+
+
+def _with_bar(steps: Iterator[T], label: str, done: int, total: int | None) -> Iterable[T]:
+    from tqdm import tqdm
+
+    interval = TERMINAL_REFRESH_SECONDS if sys.stderr.isatty() else LOG_REFRESH_SECONDS
+    return tqdm(steps, label, total, initial=done, leave=False, mininterval=interval, unit=" steps")
+
+
+def _with_log_records(steps: Iterator[T], label: str, done: int, total: int | None) -> Iterable[T]:
+    of_total = "" if total is None else f" of {total}"
+    next_record = time.monotonic()
+    for count, step in enumerate(steps, done):
+        if time.monotonic() >= next_record:
+            logger.info("%s: %d%s steps", label, count, of_total)
+            next_record = time.monotonic() + LOG_REFRESH_SECONDS
+        yield step

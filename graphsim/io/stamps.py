@@ -13,6 +13,8 @@ from graphsim.io.settings import PathLike
 
 # File times are coarse: a file changed more recently than this could change again and keep its times.
 SETTLING_NS = 2_000_000_000
+BLOCK_BYTES = 1 << 20
+REMEMBERED_FILES = 4096
 
 
 class Stamp(NamedTuple):
@@ -37,13 +39,14 @@ def stamp(path: PathLike) -> Stamp | None:
 def _read_digest(path: PathLike) -> str:
     digest = xxhash.xxh3_128()
     with Path(path).open("rb") as file:
-        while block := file.read(1 << 20):
+        while block := file.read(BLOCK_BYTES):
             digest.update(block)
     return digest.hexdigest()
 
 
-@lru_cache(1 << 12)
+@lru_cache(REMEMBERED_FILES)
 def _settled_digest(path: str, _: Stamp) -> str:
+    """The stamp is only a part of the cache's key."""
     return _read_digest(path)
 
 

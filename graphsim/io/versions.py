@@ -9,12 +9,12 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 PACKAGE = "graphsim"
 # Either `from graphsim.a import b, c`, with or without brackets, or `import graphsim.a`.
-_FROM_IMPORT = re.compile(r"from (graphsim[\w.]*) import (\([^)]*\)|.*)")
-_PLAIN_IMPORT = re.compile(r"import (graphsim[\w.]*)")
+# An import in a docstring's example, after its prompt, is no part of the code.
+_FROM_IMPORT = re.compile(r"from (?<!>>> from )(graphsim[\w.]*) import (\([^)]*\)|.*)")
+_PLAIN_IMPORT = re.compile(r"import (?<!>>> import )(graphsim[\w.]*)")
 _COMMENT_OR_ALIAS = re.compile(r"#.*| as \w+")
 
 
@@ -64,12 +64,12 @@ def module_version(module: str) -> str:
     return hashlib.sha256(repr(sorted(digests.items())).encode()).hexdigest()[:12]
 
 
-def module_of(function: Callable[..., Any]) -> str:
+def module_of(function: Callable[..., object]) -> str:
     while isinstance(function, partial):
         function = function.func
     return function.__module__
 
 
-def code_version(function: Callable[..., Any]) -> str:
+def code_version(function: Callable[..., object]) -> str:
     """The version of the module that defines a function or a class."""
     return module_version(module_of(function))
