@@ -2,22 +2,34 @@
 
 import errno
 import gc
+import sys
 import warnings
-from typing import Any
 
 import click
 
 from graphsim.cli import building, comparing, database, files
+from graphsim.io import progress
 from graphsim.io.errors import GraphsimError
-from graphsim.io.progress import say
 from graphsim.io.tables.writing import printable
+
+# Rows and graphs are millions of small tuples with no cycles among them, which Python's collector would
+# scan again and again for nothing. These are how many more containers may be alive before it runs.
+COLLECT_AFTER = 1_000_000
+COLLECT_AFTER_IN_BULK = 20_000_000  # more than a graph takes, and still a bound on the garbage of a long run
+BULK_COMMANDS = ("build", "db", "score")
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    progress.say(f"Warning: {message}")
 
 
 class Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    """Runs a command with its messages on standard error, and turns expected errors into one line."""
+
+    def invoke(self, ctx: click.Context) -> object:
         try:
-            with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+            with progress.on_standard_error(), warnings.catch_warnings():
+                warnings.showwarning = _show_warning
                 return super().invoke(ctx)
         except GraphsimError as error:
             raise click.ClickException(printable(str(error))) from error
@@ -28,25 +40,36 @@ class Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click ends quietly
-            raise click.ClickException(
-                f"{error.filename or 'Input or output failed'}: {error.strerror or error}"
-            ) from error
+            subject = error.filename or "Input or output failed"
+            raise click.ClickException(f"{subject}: {error.strerror or error}") from error
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=Commands,
+    commands=[
+        comparing.compare,
+        comparing.nearest,
+        comparing.measures,
+        comparing.cypher,
+        files.score,
+        files.matrix,
+        files.duplicates,
+        files.evaluate,
+        building.build,
+        building.restore,
+        building.corpus,
+        building.fit,
+        database.db,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(package_name="graphsim")
 def cli() -> None:
     """How related two words or sentences are, and why."""
 
 
-for command in (
-    comparing.compare, comparing.nearest, comparing.measures, comparing.cypher,
-    files.score, files.matrix, files.duplicates, files.evaluate,
-    building.build, building.restore, building.corpus, building.fit, database.db,
-):  # fmt: skip
-    cli.add_command(command)
-
-
 def main() -> None:
-    gc.set_threshold(1_000_000)  # rows of a file are many small lists, with no cycles among them
+    """The program. The process is its own, so it may tune the collector, as the library may not."""
+    command = sys.argv[1] if len(sys.argv) > 1 else None
+    gc.set_threshold(COLLECT_AFTER_IN_BULK if command in BULK_COMMANDS else COLLECT_AFTER)
     cli(prog_name="graphsim")

@@ -9,7 +9,14 @@ import graphsim
 from graphsim import api
 from graphsim.cli import common
 from graphsim.io.progress import say
-from graphsim.io.tables import writing
+from graphsim.io.tables.reading import Layout
+
+LISTED_FIELDS = api.CorpusInfo._fields[:-1]  # all but the fingerprint
+
+
+def _was_given(name: str) -> bool:
+    source = click.get_current_context().get_parameter_source(name)
+    return source != click.core.ParameterSource.DEFAULT
 
 
 @click.command()
@@ -27,10 +34,13 @@ from graphsim.io.tables import writing
 @click.option("--indexes", is_flag=True, help="Build every index now. Alone, it leaves the graph as it is.")
 @common.table_options
 @common.home_option
-def build(home: str | None, indexes: bool, **given: Any) -> None:
+def build(home: str | None, indexes: bool, layout: Layout, **flags: Any) -> None:
     """Build the store again from its sources, or from others, and keep your edits."""
-    asked = {name: value for name, value in given.items() if common.was_given(name)}
-    graph = graphsim.open(home) if indexes and not asked else graphsim.build(home, **asked)
+    # What is not given stays as the store has it, so the defaults must not be passed on.
+    arguments: dict[str, Any] = {**flags, **layout}
+    given = {name: value for name, value in arguments.items() if _was_given(name)}
+    only_indexes = indexes and not given
+    graph = graphsim.open(home) if only_indexes else graphsim.build(home, **given)
     if indexes:
         graph.build_indexes()
     say(f"The store holds {graph}.")
@@ -42,9 +52,10 @@ def build(home: str | None, indexes: bool, **given: Any) -> None:
 def restore(name: str | None, home: str | None) -> None:
     """List the backups that were kept when something was discarded, or make one the store's graph."""
     if name:
-        say(f"The store holds {graphsim.restore(name, home)}.")
+        graph = graphsim.restore(name, home)
+        say(f"The store holds {graph}.")
     elif found := graphsim.backups(home):
-        writing.write(["name", "why"], [list(zip(*found, strict=True))], "table", None)
+        common.Output("table", None).rows(["name", "why"], found)
     else:
         say("There are no backups.")
 
@@ -81,23 +92,23 @@ def corpus() -> None:
 @common.encoding_option
 @common.scheduler_option
 @common.home_option
-def add(name: str, paths: tuple[str, ...], home: str | None, **given: Any) -> None:
+def add(name: str, paths: tuple[str, ...], home: str | None, **flags: Any) -> None:
     """Count a corpus from files, folders, standard input (-) or NLTK's corpora by name (brown)."""
-    about = graphsim.open(home).add_corpus(name, *paths, **given)
-    pruned = f", each seen at least {about.min_count} times" if about.min_count > 1 else ""
+    added = graphsim.open(home).add_corpus(name, *paths, **flags)
+    pruned = f", each seen at least {added.min_count} times" if added.min_count > 1 else ""
     say(
-        f"Added {name}: {about.documents:,} documents, {about.tokens:,} tokens, "
-        f"{about.pairs:,} word pairs{pruned}."
+        f"Added {name}: {added.documents:,} documents, {added.tokens:,} tokens, "
+        f"{added.pairs:,} word pairs{pruned}."
     )
 
 
 @corpus.command("list")
 @common.output_options
 @common.graph_options
-def list_corpora(**given: Any) -> None:
+def list_corpora(output: common.Output, source: common.GraphSource) -> None:
     """List the corpora, with their sizes and pruning."""
-    output = common.Output(given)
-    output.rows(api.CorpusInfo._fields[:-1], [about[:-1] for about in common.graph(given).corpora()])
+    rows = [[getattr(info, name) for name in LISTED_FIELDS] for info in source.open().corpora()]
+    output.rows(LISTED_FIELDS, rows)
 
 
 @corpus.command()
@@ -117,5 +128,4 @@ def remove(name: str, home: str | None, neo4j: bool) -> None:
 @common.home_option
 def fit(folder: Path, corpus: str, output: str, home: str | None) -> None:
     """Fit related and similar again, on men-dev, mturk287, simverb-dev and stsb-train (.tsv) under FOLDER."""
-
     graphsim.open(home).fit(folder, corpus, output)

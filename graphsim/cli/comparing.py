@@ -1,35 +1,63 @@
 """The commands about single texts: compare, nearest, measures and cypher."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
 from graphsim import api
 from graphsim.cli import common
+from graphsim.cli.common import GraphSource, Options, Output
 from graphsim.io.errors import InputError, ServerError, TextError
 from graphsim.io.files import suffix
 from graphsim.io.progress import say
-from graphsim.io.tables.reading import TEXT, Table
+from graphsim.io.tables.reading import TEXT, Layout, Table
 from graphsim.io.tables.writing import printable
 
 
 def _counts_words(measure: str | None) -> bool:
+    """Whether a measure scores words by their counts in a corpus."""
     declared = api.find_measure(measure)
     return declared.compares == "words" and declared.takes("corpus")
 
 
-def _applicable(graph: api.Graph, a: str, b: str, given: common.Given) -> list[str]:
+def _applicable(graph: api.Graph, a: str, b: str, given: Options) -> list[str]:
     """The measures for such texts that can answer now, and for sentences the default. Others are named."""
-    suited = graph.measures_for(a, b, given["lang"])
-    chosen = [m.name for m in suited if graph.is_ready(m.name) or (given["corpus"] and _counts_words(m.name))]
-    if all("sentences" in measure.compares for measure in suited) and api.SENTENCE_MEASURE not in chosen:
+    suited = graph.measures_for(a, b, given.get("lang"))
+    names = [measure.name for measure in suited]
+    chosen = [name for name in names if graph.is_ready(name) or (given.get("corpus") and _counts_words(name))]
+    are_sentences = all("sentences" in measure.compares for measure in suited)
+    if are_sentences and api.SENTENCE_MEASURE not in chosen:
         chosen.append(api.SENTENCE_MEASURE)
-    if left_out := [m.name for m in suited if m.name not in chosen]:
+    if left_out := [name for name in names if name not in chosen]:
         say(
             f"Left out until their data is ready: {', '.join(left_out)}. "
             "Ask for one with -m, or see `graphsim build --indexes`."
         )
     return chosen
+
+
+def _scores(
+    graph: api.Graph, a: str, b: str, measures: common.OptionsByMeasure, asked_by_name: bool
+) -> dict[str | None, float | None]:
+    """A measure that was not asked for by name is left out if its corpus cannot answer."""
+    scores = {}
+    for name, options in measures.items():
+        try:
+            scores[name] = graph.similarity(a, b, name, **options)
+        except (ServerError, TextError) as error:
+            if asked_by_name or not _counts_words(name):
+                raise
+            say(f"Left out {name}: {error}")
+    return scores
+
+
+def _say_why_unscored(graph: api.Graph, a: str, b: str, measures: common.OptionsByMeasure) -> None:
+    names_by_reason: dict[str, list[str]] = {}
+    for name, options in measures.items():
+        reason = graph.explain(a, b, name, **options).reason
+        names_by_reason.setdefault(reason, []).append(str(name))
+    for reason, names in names_by_reason.items():
+        say(printable(f"No score from {', '.join(names)}: {reason}"))
 
 
 @click.command()
@@ -42,43 +70,43 @@ def _applicable(graph: api.Graph, a: str, b: str, given: common.Given) -> list[s
 @common.output_options
 @common.graph_options
 @common.measure_options
-def compare(a: str, b: str, measures: tuple[str, ...], explain: bool, **given: Any) -> None:
+def compare(
+    a: str,
+    b: str,
+    measures: tuple[str, ...],
+    explain: bool,
+    output: Output,
+    source: GraphSource,
+    given: Options,
+) -> None:
     """Score two words, senses or sentences. Without -m, by every measure that applies."""
-    output = common.Output(given)
-    as_graph = output.path and suffix(output.path) in api.GRAPH_FILES
-    if as_graph and len(measures) > 1:
+    graph_file = output.path if output.path and suffix(output.path) in api.GRAPH_FILES else None
+    if graph_file and len(measures) > 1:
         raise InputError("A picture or graph file shows one measure: give -m once.")
     for asked in measures:
-        api.find_measure(asked)
-    graph = common.graph(given)
-    names: list[str | None] = [*measures] or ([None] if as_graph else [*_applicable(graph, a, b, given)])
-    rows, explanations = [], []
-    reasons: dict[str, list[str | None]] = {}
-    for name, options in common.options_for(names, given).items():
-        try:
-            score = graph.similarity(a, b, name, **options)
-        except (ServerError, TextError) as error:
-            if measures or not _counts_words(name):
-                raise
-            say(f"Left out {name}: {error}")
-            continue
-        rows.append([name, score])
-        if explain or as_graph or score is None:
-            explanations.append(graph.explain(a, b, name, **options))
-        if score is None:
-            reasons.setdefault(explanations[-1].reason, []).append(name)
-    if as_graph:
-        explanations[0].save(output.path)
-    if as_graph or (explain and not output.path and output.format in (None, "table")):
-        return click.echo("\n\n".join(map(str, explanations)))
-    if explain:
-        return output.rows(
-            ["measure", "score", "reason", "details"],
-            [[e.measure, e.score, e.reason, "; ".join(e.details)] for e in explanations],
-        )
-    output.rows(["measure", "score"], rows)
-    for reason, which in reasons.items():
-        say(printable(f"No score from {', '.join(map(str, which))}: {reason}"))
+        api.find_measure(asked)  # a misspelt name should fail before a store is built
+    graph = source.open()
+    names: Sequence[str | None] = measures
+    if not measures:
+        names = [None] if graph_file else _applicable(graph, a, b, given)
+    chosen = common.options_by_measure(names, given)
+    scores = _scores(graph, a, b, chosen, asked_by_name=bool(measures))
+
+    if not explain and not graph_file:
+        output.rows(["measure", "score"], list(scores.items()))
+        unscored = {name: chosen[name] for name, score in scores.items() if score is None}
+        _say_why_unscored(graph, a, b, unscored)
+        return
+
+    explanations = [graph.explain(a, b, name, **chosen[name]) for name in scores]
+    if graph_file:
+        explanations[0].save(graph_file)
+    is_for_reading = not output.path and output.format in (None, "table")
+    if graph_file or is_for_reading:
+        click.echo("\n\n".join(map(str, explanations)))
+    else:
+        rows = [(why.measure, why.score, why.reason, "; ".join(why.details)) for why in explanations]
+        output.rows(["measure", "score", "reason", "details"], rows)
 
 
 @click.command()
@@ -90,28 +118,40 @@ def compare(a: str, b: str, measures: tuple[str, ...], explain: bool, **given: A
 @common.output_options
 @common.graph_options
 @common.measure_options
-def nearest(text: str, count: int, among: str | None, measure: str | None, **given: Any) -> None:
+def nearest(
+    text: str,
+    count: int,
+    among: str | None,
+    measure: str | None,
+    layout: Layout,
+    output: Output,
+    source: GraphSource,
+    given: Options,
+) -> None:
     """List the words nearest to a word, or the best matches for a text in a file."""
-    output, layout = common.Output(given, among), common.layout(given)
-    candidates = [found for _, (found,) in Table(among, [TEXT], **layout).rows()] if among else None
-    graph = common.graph(given)
-    options = common.options_for([measure], given)[measure]
+    candidates = None
+    if among:
+        output.refuse_overwriting(among)
+        candidates = [candidate for _, (candidate,) in Table(among, [TEXT], **layout).rows()]
+    graph = source.open()
+    options = common.options_of(measure, given)
     found = graph.nearest(text, count, measure, candidates, **options)
     output.rows(["text", "score"], found)
     if count and not found:
-        itself = graph.explain(text, text, measure, **options)
-        say(printable(f"Nothing found. {itself.reason if itself.score is None else ''}"))
+        with_itself = graph.explain(text, text, measure, **options)
+        reason = with_itself.reason if with_itself.score is None else ""
+        say(printable(f"Nothing found. {reason}"))
 
 
 @click.command()
 @common.output_options
-def measures(**given: Any) -> None:
+def measures(output: Output) -> None:
     """List the measures."""
-    rows = [
-        [m.name, m.compares, str(m.scale), m.summary, " ".join(o.name for o in m.options)]
-        for m in api.MEASURES.values()
-    ]
-    common.Output(given).rows(["measure", "compares", "range", "summary", "options"], rows)
+    rows = []
+    for measure in api.MEASURES.values():
+        options = " ".join(option.name for option in measure.options)
+        rows.append((measure.name, measure.compares, str(measure.scale), measure.summary, options))
+    output.rows(["measure", "compares", "range", "summary", "options"], rows)
 
 
 @click.command()

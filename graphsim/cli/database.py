@@ -1,7 +1,5 @@
 """`graphsim db`: the local Neo4j server, and the graph in any server."""
 
-from typing import Any
-
 import click
 
 import graphsim
@@ -34,7 +32,8 @@ def start(bolt_port: int | None, http_port: int | None, home: str | None) -> Non
 @common.home_option
 def stop(home: str | None) -> None:
     """Stop the local server."""
-    say("Neo4j has stopped." if api.Database(home).stop() else "Neo4j was not running.")
+    was_running = api.Database(home).stop()
+    say("Neo4j has stopped." if was_running else "Neo4j was not running.")
 
 
 @db.command()
@@ -48,7 +47,6 @@ def password(home: str | None) -> None:
 @common.home_option
 def status(home: str | None) -> None:
     """Say what the server holds, how that differs from the store, and which command settles it."""
-
     click.echo(printable(str(api.Database(home).status())))
 
 
@@ -63,8 +61,8 @@ def status(home: str | None) -> None:
 @common.home_option
 def load(only: tuple[str, ...], discard: str | None, home: str | None) -> None:
     """Put the store's graph into Neo4j, or merge the changes of both. Then load the indexes and corpora."""
-
-    say("Loaded." if api.Database(home).load(only, discard) else "Neo4j has it all already.")
+    wrote = api.Database(home).load(only, discard)
+    say("Loaded." if wrote else "Neo4j has it all already.")
 
 
 @db.command()
@@ -72,8 +70,8 @@ def load(only: tuple[str, ...], discard: str | None, home: str | None) -> None:
 @common.home_option
 def pull(discard: str | None, home: str | None) -> None:
     """Bring your edits from Neo4j into the store, merging the changes of both; or make a store from it."""
-
-    say(f"The store and Neo4j both hold {api.Database(home).pull(discard)}.")
+    graph = api.Database(home).pull(discard)
+    say(f"The store and Neo4j both hold {graph}.")
 
 
 @db.command()
@@ -82,18 +80,22 @@ def pull(discard: str | None, home: str | None) -> None:
 @click.option("--open/--no-open", "launch", default=True, help="Open the link as well as printing it.")
 @common.home_option
 @common.measure_options
-def browse(words: tuple[str, ...], measure: str | None, launch: bool, home: str | None, **given: Any) -> None:
+def browse(
+    words: tuple[str, ...], measure: str | None, launch: bool, home: str | None, given: common.Options
+) -> None:
     """Open Neo4j Browser; for two words, with the query that draws their explanation."""
     import webbrowser
 
     if len(words) not in (0, 2):
         raise InputError("browse takes two words, or none. Quote a phrase.")
-    options = common.options_for([measure], given)[measure]
+    options = common.options_of(measure, given)
     with graphsim.connect(home=home) as graph:
-        explanation = graph.explain(words[0], words[1], measure, **options) if words else None
-        if explanation and explanation.score is None:
-            raise InputError(f"There is nothing to draw. {explanation.reason}")
-        if explanation:
+        explanation = None
+        if words:
+            a, b = words
+            explanation = graph.explain(a, b, measure, **options)
+            if explanation.score is None:
+                raise InputError(f"There is nothing to draw. {explanation.reason}")
             say(str(explanation))
         link = graph.browser_link(explanation)
     click.echo(link)

@@ -2,9 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import product, starmap
+from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -12,47 +12,76 @@ from numpy.typing import NDArray
 
 from graphsim import api
 from graphsim.cli import common
+from graphsim.cli.common import GraphSource, Options, OptionsByMeasure, Output
 from graphsim.io.errors import InputError, TextError
 from graphsim.io.progress import say, track
-from graphsim.io.tables.reading import FIRST, SECOND, TEXT, Chunk, Table
-from graphsim.io.tables.writing import printable
+from graphsim.io.tables.reading import FIRST, SECOND, TEXT, Chunk, Layout, Table
+from graphsim.io.tables.writing import Columns, printable
 
 MOST_REPORTED = 10
 MOST_MATRIX_TEXTS = 100_000
 CELLS_A_BLOCK = 1 << 22
-Array = NDArray[np.float64]
-Options = dict[str | None, common.Given]
+LONG_TEXT_CHARACTERS = 5000
+
+
+class ScoreColumn(NamedTuple):
+    """One measure's scores for a chunk."""
+
+    measure: str | None
+    scores: NDArray[np.float64]
+    problems: dict[str, str]  # why a text cannot be scored, by text
 
 
 def _score_chunk(
-    graph: api.Graph, xs: list[str], ys: list[str], options: Options
-) -> list[tuple[Array, dict[str, str]]]:
-    return [api.score_rows(graph, xs, ys, name, own) for name, own in options.items()]
+    graph: api.Graph, xs: list[str], ys: list[str], measures: OptionsByMeasure
+) -> list[ScoreColumn]:
+    return [
+        ScoreColumn(name, *api.score_rows(graph, xs, ys, name, options)) for name, options in measures.items()
+    ]
 
 
 class Tally:
     """Counts the rows without a score, and says why for the first few."""
 
-    def __init__(self, graph: api.Graph, path: str, options: Options) -> None:
-        self.graph, self.path, self.options = graph, path, options
-        self.rows = self.unscored = 0
+    def __init__(self, graph: api.Graph, path: str, measures: OptionsByMeasure) -> None:
+        self.graph = graph
+        self.path = path
+        self.measures = measures
+        self.rows = 0
+        self.unscored = 0
 
-    def add(self, chunk: Chunk, results: Sequence[tuple[Array, dict[str, str]]]) -> None:
-        missing = np.isnan([scores for scores, _ in results])
-        unscored = np.flatnonzero(missing.any(axis=0)).tolist()
-        for at in unscored[: max(0, MOST_REPORTED - self.unscored)]:
-            which = int(missing[:, at].argmax())
-            (name, options), pair = list(self.options.items())[which], [column[at] for column in chunk.texts]
-            why = chunk.problems.get(at) or next(
-                (results[which][1][text] for text in pair if text in results[which][1]), None
-            )
-            say(
-                printable(
-                    f"{self.path}, line {chunk.lines[at]}: "
-                    f"{why or self.graph.explain(pair[0], pair[1], name, **options).reason}"
-                )
-            )
-        self.rows, self.unscored = self.rows + len(chunk.lines), self.unscored + len(unscored)
+    def add(self, chunk: Chunk, results: Sequence[ScoreColumn]) -> None:
+        missing = np.isnan([result.scores for result in results])
+        unscored_rows = np.flatnonzero(missing.any(axis=0)).tolist()
+        still_to_report = max(0, MOST_REPORTED - self.unscored)
+        for row in unscored_rows[:still_to_report]:
+            failed = next(result for result in results if np.isnan(result.scores[row]))
+            say(printable(f"{self.path}, line {chunk.lines[row]}: {self._reason(chunk, row, failed)}"))
+        self.rows += len(chunk.lines)
+        self.unscored += len(unscored_rows)
+
+    def _reason(self, chunk: Chunk, row: int, failed: ScoreColumn) -> str:
+        a, b = (column[row] for column in chunk.texts)
+        problem = chunk.problems.get(row) or failed.problems.get(a) or failed.problems.get(b)
+        return problem or self.graph.explain(a, b, failed.measure, **self.measures[failed.measure]).reason
+
+
+def _scored_chunks(
+    graph: api.Graph, table: Table, measures: OptionsByMeasure, scheduler: str | None
+) -> Iterator[tuple[Chunk, list[ScoreColumn]]]:
+    waiting: deque[Chunk] = deque()  # a cluster takes a few chunks ahead of the results
+
+    def jobs() -> Iterator[tuple[api.Graph, list[str], list[str], OptionsByMeasure]]:
+        for chunk in table.chunks():
+            waiting.append(chunk)
+            xs, ys = chunk.texts
+            yield graph, xs, ys, measures
+
+    with api.workers(scheduler) as pool:
+        # Without a cluster the chunks go one at a time, since scoring uses all cores itself.
+        scored = pool.map(_score_chunk, jobs()) if scheduler else starmap(_score_chunk, jobs())
+        for results in track(scored, "Scoring"):
+            yield waiting.popleft(), results
 
 
 @click.command()
@@ -63,59 +92,66 @@ class Tally:
 @common.scheduler_option
 @common.graph_options
 @common.measure_options
-def score(pairs_file: str, measures: tuple[str, ...], scheduler: str | None, **given: Any) -> None:
+def score(
+    pairs_file: str,
+    measures: tuple[str, ...],
+    layout: Layout,
+    output: Output,
+    scheduler: str | None,
+    source: GraphSource,
+    given: Options,
+) -> None:
     """Add a column of scores for each measure to a file of pairs."""
-    output, table = (
-        common.Output(given, pairs_file),
-        Table(pairs_file, [FIRST, SECOND], **common.layout(given)),
-    )
-    graph = common.graph(given)
-    options = common.options_for(measures or [None], given)
+    output.refuse_overwriting(pairs_file)
+    table = Table(pairs_file, [FIRST, SECOND], **layout)
+    graph = source.open()
+    chosen = common.options_by_measure(measures or [None], given)
     # Any index is built, and any error raised, before the first row is written.
-    for name, own in options.items():
-        graph.pairs([], [], name, **own)
-    tally, waiting = Tally(graph, pairs_file, options), deque[Chunk]()
+    for name, options in chosen.items():
+        graph.pairs([], [], name, **options)
+    tally = Tally(graph, pairs_file, chosen)
 
-    def jobs() -> Iterator[tuple[Any, ...]]:
-        for chunk in table.chunks():
-            waiting.append(chunk)
-            yield graph, *chunk.texts, options
+    def with_scores() -> Iterator[Columns]:
+        for chunk, results in _scored_chunks(graph, table, chosen, scheduler):
+            tally.add(chunk, results)
+            yield [*chunk.columns, *(result.scores for result in results)]
 
-    def scored() -> Iterator[list[Any]]:
-        with api.workers(scheduler) as pool:
-            # Without a cluster there is no need for api.workers: scoring uses all cores itself.
-            found = (pool.map if scheduler else starmap)(_score_chunk, jobs())
-            for results in track(found, "Scoring"):
-                tally.add(chunk := waiting.popleft(), results)
-                yield [*chunk.columns, *(scores for scores, _ in results)]
-
-    output.chunks([*table.names, *(name or "similarity" for name in options)], scored(), piped="tsv")
+    score_names = [name or "similarity" for name in chosen]
+    output.chunks(table.names + score_names, with_scores(), piped="tsv")
     if tally.unscored:
         say(f"{tally.unscored:,} of {tally.rows:,} rows lack a score.")
 
 
-def _texts(
-    graph: api.Graph, path: str, layout: common.Given, measure: str | None, options: common.Given
-) -> tuple[list[int], list[str], list[str]]:
-    """Each row's line, its text, and the text to score: an empty one where the row is in error."""
+class TextColumn(NamedTuple):
+    lines: list[int]
+    texts: list[str]
+    to_score: list[str]  # the same, with an empty text in place of one that is an error
+
+
+def _may_be_an_error(text: str) -> bool:
+    """Only a very long text can be one, or a text that looks like a sense's name, key or id."""
+    if text[-1:].isdigit() or len(text) > LONG_TEXT_CHARACTERS:
+        return True
+    return "." in text and len(text.split()) == 1
+
+
+def _read_texts(
+    graph: api.Graph, path: str, layout: Layout, measure: str | None, options: Options
+) -> TextColumn:
     lines: list[int] = []
     texts: list[str] = []
-    problems: dict[str, str] = {}
     for chunk in Table(path, [TEXT], **layout).chunks():
         lines += chunk.lines
         texts += chunk.texts[0]
-        for at, problem in chunk.problems.items():
-            say(f"{path}, line {chunk.lines[at]} is left out: {problem}.")
-    suspects = [
-        text
-        for text in texts
-        if text[-1:].isdigit() or len(text) > 5000 or (len(text.split()) == 1 and "." in text)
-    ]
-    if suspects:
+        for row, problem in chunk.problems.items():
+            say(f"{path}, line {chunk.lines[row]} is left out: {problem}.")
+
+    problems: dict[str, str] = {}
+    if suspects := list(filter(_may_be_an_error, texts)):
         _, problems = api.score_rows(graph, suspects, [""] * len(suspects), measure, options)
     for problem in problems.values():
         say(printable(f"{path}: left out, since {problem}."))
-    return lines, texts, ["" if text in problems else text for text in texts]
+    return TextColumn(lines, texts, ["" if text in problems else text for text in texts])
 
 
 @click.command()
@@ -125,23 +161,29 @@ def _texts(
 @common.output_options
 @common.graph_options
 @common.measure_options
-def matrix(file: str, measure: str | None, **given: Any) -> None:
+def matrix(
+    file: str, measure: str | None, layout: Layout, output: Output, source: GraphSource, given: Options
+) -> None:
     """Score each text of a file with each other."""
-    output, layout, graph = common.Output(given, file), common.layout(given), common.graph(given)
-    options = common.options_for([measure], given)[measure]
-    _, texts, usable = _texts(graph, file, layout, measure, options)
+    output.refuse_overwriting(file)
+    graph = source.open()
+    options = common.options_of(measure, given)
+    _, texts, to_score = _read_texts(graph, file, layout, measure, options)
     if len(texts) > MOST_MATRIX_TEXTS:
         raise InputError(
             f"{file} has {len(texts):,} texts; matrix takes {MOST_MATRIX_TEXTS:,}. "
             "See duplicates and nearest."
         )
-    step = CELLS_A_BLOCK // max(len(texts), 1)
-    parts = [slice(start, start + step) for start in range(0, len(texts), step)]
-    blocks = (
-        [texts[part], *graph.matrix(usable[part], usable, measure, **options).T]
-        for part in track(parts, "Scoring", len(parts))
-    )
-    output.chunks(["", *texts], blocks, piped="tsv")
+    rows_a_block = CELLS_A_BLOCK // max(len(texts), 1)
+    starts = range(0, len(texts), rows_a_block)
+
+    def blocks() -> Iterator[Columns]:
+        for start in track(starts, "Scoring", len(starts)):
+            rows = slice(start, start + rows_a_block)
+            scores = graph.matrix(to_score[rows], to_score, measure, **options)
+            yield [texts[rows], *scores.T]
+
+    output.chunks(["", *texts], blocks(), piped="tsv")
 
 
 @click.command()
@@ -152,17 +194,23 @@ def matrix(file: str, measure: str | None, **given: Any) -> None:
 @common.output_options
 @common.graph_options
 @common.measure_options
-def duplicates(file: str, threshold: float, measure: str, **given: Any) -> None:
+def duplicates(
+    file: str,
+    threshold: float,
+    measure: str,
+    layout: Layout,
+    output: Output,
+    source: GraphSource,
+    given: Options,
+) -> None:
     """Find the near-duplicates among the texts of a file. Rows are given by their line in it."""
-    output, layout, graph = common.Output(given, file), common.layout(given), common.graph(given)
-    options = common.options_for([measure], given)[measure]
-    lines, texts, usable = _texts(graph, file, layout, measure, options)
-    found = graph.duplicates(usable, threshold, measure, **options)
-    output.rows(
-        ["line_a", "line_b", "score", "a", "b"],
-        [[lines[i], lines[j], s, texts[i], texts[j]] for i, j, s in found],
-        piped="tsv",
-    )
+    output.refuse_overwriting(file)
+    graph = source.open()
+    options = common.options_of(measure, given)
+    lines, texts, to_score = _read_texts(graph, file, layout, measure, options)
+    found = graph.duplicates(to_score, threshold, measure, **options)
+    rows = [(lines[a], lines[b], similarity, texts[a], texts[b]) for a, b, similarity in found]
+    output.rows(["line_a", "line_b", "score", "a", "b"], rows, piped="tsv")
 
 
 @click.command()
@@ -174,29 +222,30 @@ def duplicates(file: str, threshold: float, measure: str, **given: Any) -> None:
 @common.graph_options
 @common.measure_options
 def evaluate(
-    ratings_files: tuple[str, ...], measures: tuple[str, ...], plot: str | None, **given: Any
+    ratings_files: tuple[str, ...],
+    measures: tuple[str, ...],
+    plot: str | None,
+    layout: Layout,
+    output: Output,
+    source: GraphSource,
+    given: Options,
 ) -> None:
     """Correlate measures with the human ratings in files of pairs, with 95% bootstrap intervals."""
-    output, layout = common.Output(given, *ratings_files), common.layout(given)
-    sets, graph = (
-        [(Path(path).name, api.read_rated(path, **layout)) for path in ratings_files],
-        common.graph(given),
-    )
-    rows, panels = [], []
-    for (title, rated), (name, options) in product(
-        sets, common.options_for(measures or ["related", "similar"], given).items()
-    ):
-        scores, problems = api.score_rows(graph, rated.a, rated.b, name, options)
-        if problems:
-            say(printable(f"{title}: {TextError(problems)}"))
-        rows.append([title, name, *(result := api.agreement(rated.ratings, scores))])
-        panels.append(
-            (
-                f"{title}, {name}\nSpearman {result.spearman:.3f}, {result.scored} of {result.pairs} pairs",
-                rated.ratings,
-                scores,
-            )
-        )
+    output.refuse_overwriting(*ratings_files)
+    rated_files = [(Path(path).name, api.read_rated(path, **layout)) for path in ratings_files]
+    graph = source.open()
+    chosen = common.options_by_measure(measures or ["related", "similar"], given)
+    rows = []
+    panels = []
+    for file, rated in rated_files:
+        for name, options in chosen.items():
+            scores, problems = api.score_rows(graph, rated.a, rated.b, name, options)
+            if problems:
+                say(printable(f"{file}: {TextError(problems)}"))
+            found = api.agreement(rated.ratings, scores)
+            rows.append([file, name, *found])
+            title = f"{file}, {name}\nSpearman {found.spearman:.3f}, {found.scored} of {found.pairs} pairs"
+            panels.append((title, rated.ratings, scores))
     output.rows(["file", "measure", *api.Agreement._fields], rows)
     if plot:
         api.save_scatter(panels, plot)
