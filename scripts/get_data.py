@@ -5,6 +5,7 @@ They come from conda-forge where micromamba is on the PATH, and else from NLTK's
 
 import os
 import shutil
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -16,14 +17,18 @@ from graphsim import GraphsimError
 from graphsim.io import nltk_data
 from graphsim.io.settings import announce_download
 
-SPACY_MODEL, COMPOSE = "en_core_web_sm", "docker-compose"
+SPACY_MODEL = "en_core_web_sm"
+COMPOSE = "docker-compose"
+CONDA_PACKAGES = {SPACY_MODEL: f"spacy-model-{SPACY_MODEL}", COMPOSE: COMPOSE}  # all else is in nltk_data
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 
 
 def present(name: str) -> bool:
     if name == COMPOSE:
         return bool(shutil.which(name) or (SCRIPTS / name).exists())
-    return bool(find_spec(name) if name == SPACY_MODEL else nltk_data.installed(name))
+    if name == SPACY_MODEL:
+        return find_spec(name) is not None
+    return nltk_data.installed(name) is not None
 
 
 def copy(source: Path, target: Path) -> None:
@@ -32,19 +37,15 @@ def copy(source: Path, target: Path) -> None:
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         copied = shutil.copytree(source, Path(scratch, target.name))
         for path in (copied, *copied.rglob("*")):
-            path.chmod(path.stat().st_mode & ~0o022)
+            path.chmod(path.stat().st_mode & ~(stat.S_IWGRP | stat.S_IWOTH))
         copied.rename(target)
 
 
 def from_conda_forge(names: list[str]) -> None:
-    packages = sorted(
-        {
-            {SPACY_MODEL: f"spacy-model-{SPACY_MODEL}", COMPOSE: COMPOSE}.get(name, "nltk_data")
-            for name in names
-        }
-    )
+    packages = sorted({CONDA_PACKAGES.get(name, "nltk_data") for name in names})
     announce_download(", ".join(packages), "conda-forge")
-    nltk_home = Path(os.environ.get("NLTK_DATA", "").split(os.pathsep)[0] or "~/nltk_data").expanduser()
+    first_nltk_folder = os.environ.get("NLTK_DATA", "").split(os.pathsep)[0]
+    nltk_home = Path(first_nltk_folder or "~/nltk_data").expanduser()
     with tempfile.TemporaryDirectory() as scratch:
         prefix = Path(scratch, "prefix")
         subprocess.run(
@@ -55,7 +56,8 @@ def from_conda_forge(names: list[str]) -> None:
             if name == COMPOSE:
                 shutil.copy(prefix / "bin" / name, SCRIPTS)
             elif name == SPACY_MODEL:
-                for folder in (next(prefix.rglob(pattern)) for pattern in (f"{name}-*.dist-info", name)):
+                for pattern in (f"{name}-*.dist-info", name):
+                    folder = next(prefix.rglob(pattern))
                     copy(folder, Path(sysconfig.get_path("purelib"), folder.name))
             else:
                 copy(prefix / "lib" / "nltk_data" / "corpora" / name, nltk_home / "corpora" / name)
@@ -70,9 +72,18 @@ def from_their_makers(names: list[str]) -> None:
             nltk_data.package(name)
 
 
+def main(names: list[str]) -> None:
+    missing = [name for name in names if not present(name)]
+    if not missing:
+        return
+    if shutil.which("micromamba"):
+        from_conda_forge(missing)
+    else:
+        from_their_makers(missing)
+
+
 if __name__ == "__main__":
     try:
-        if missing := [name for name in sys.argv[1:] if not present(name)]:
-            (from_conda_forge if shutil.which("micromamba") else from_their_makers)(missing)
+        main(sys.argv[1:])
     except GraphsimError as error:
         sys.exit(str(error))

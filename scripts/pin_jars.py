@@ -12,13 +12,16 @@ from pathlib import Path
 BROWSER = "org.neo4j.client:neo4j-browser:5.24.0"
 
 
-def main(version: str) -> None:
-    dependencies = "".join(
-        "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>".format(
-            *name.split(":")
-        )
-        for name in (f"org.neo4j:neo4j:{version}", BROWSER)
+def dependency(coordinates: str) -> str:
+    group, artifact, version = coordinates.split(":")
+    return (
+        f"<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId>"
+        f"<version>{version}</version></dependency>"
     )
+
+
+def main(version: str) -> None:
+    dependencies = dependency(f"org.neo4j:neo4j:{version}") + dependency(BROWSER)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "pom.xml").write_text(
             "<project><modelVersion>4.0.0</modelVersion><groupId>pin</groupId><artifactId>pin</artifactId>"
@@ -28,10 +31,10 @@ def main(version: str) -> None:
         subprocess.run(
             ["mvn", "-q", "dependency:copy-dependencies", *options], cwd=folder, check=True, stdout=sys.stderr
         )
-        for jar in sorted(Path(folder, "lib").rglob("*.jar")):
-            print(
-                jar.relative_to(Path(folder, "lib")).as_posix(), hashlib.sha256(jar.read_bytes()).hexdigest()
-            )
+        repository = Path(folder, "lib")
+        for jar in sorted(repository.rglob("*.jar")):
+            checksum = hashlib.sha256(jar.read_bytes()).hexdigest()
+            print(jar.relative_to(repository).as_posix(), checksum)
 
 
 if __name__ == "__main__":

@@ -9,57 +9,65 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks.pages import fill, table
 from graphsim import MEASURES
+from graphsim.api import Option
 from graphsim.cli import cli
+
+MOST_CHOICES_LISTED = 5
+
+
+def describe(command: click.Command, name: str) -> str:
+    """A command's section. The measures' options are described once, on their own page."""
+    context = click.Context(command, info_name=name)
+    usage = " ".join([name, *command.collect_usage_pieces(context)[1:]])
+    summary = command.help
+    flags = [parameter for parameter in command.params if isinstance(parameter, click.Option)]
+    if any(flag.name in ("measure", "measures") for flag in flags):
+        summary += " It also takes the [measures' options](measures.md#options)."
+        flags = [flag for flag in flags if not any(measure.takes(flag.name) for measure in MEASURES.values())]
+
+    paragraphs = [f"### `{usage}`", summary]
+    records = filter(None, (flag.get_help_record(context) for flag in flags))
+    if rows := [(f"`{spelling}`", meaning) for spelling, meaning in records]:
+        paragraphs.append(table(["Option", "Meaning"], rows))
+    return "\n\n".join(paragraphs)
 
 
 def commands(command: click.Command, name: str) -> list[str]:
-    if isinstance(command, click.Group):
-        return [text for key, inner in command.commands.items() for text in commands(inner, f"{name} {key}")]
-    context = click.Context(command, info_name=name)
-    own = [
-        parameter
-        for parameter in command.params
-        if not any(m.takes(parameter.name or "") for m in MEASURES.values())
-        or "measure" not in {p.name.rstrip("s") for p in command.params}
-    ]
-    rows = [
-        (f"`{record[0]}`", record[1])
-        for parameter in own
-        if isinstance(parameter, click.Option) and (record := parameter.get_help_record(context))
-    ]
-    more = " It also takes the [measures' options](measures.md#options)." * (len(own) < len(command.params))
-    usage = " ".join(command.collect_usage_pieces(context)[1:])
-    return [
-        f"### `{f'{name} {usage}'.strip()}`\n\n{command.help}{more}"
-        + f"\n\n{table(['Option', 'Meaning'], rows)}" * bool(rows)
-    ]
+    if not isinstance(command, click.Group):
+        return [describe(command, name)]
+    described = []
+    for word, subcommand in command.commands.items():
+        described += commands(subcommand, f"{name} {word}")
+    return described
 
 
 def options() -> str:
-    takers: dict[object, list[str]] = {}
+    measures_by_option: dict[Option, list[str]] = {}
     for measure in MEASURES.values():
         for option in measure.options:
-            takers.setdefault(option, []).append(measure.name)
-    rows = [
-        [
-            f"`{o.name}`",
-            f"`{o.default}`",
-            o.help + f" One of {', '.join(map(str, o.choices))}." * (0 < len(o.choices) < 6),
-            ", ".join(names),
-        ]
-        for o, names in sorted(takers.items(), key=lambda item: item[0].name)
-    ]
+            measures_by_option.setdefault(option, []).append(measure.name)
+    rows = []
+    for option in sorted(measures_by_option, key=lambda option: option.name):
+        meaning = option.help
+        if 0 < len(option.choices) <= MOST_CHOICES_LISTED:
+            meaning += f" One of {', '.join(map(str, option.choices))}."
+        names = ", ".join(measures_by_option[option])
+        rows.append([f"`{option.name}`", f"`{option.default}`", meaning, names])
     return table(["Option", "Default", "Meaning", "Measures"], rows)
 
 
+def measures() -> str:
+    rows = [
+        [f"`{measure.name}`", measure.compares, str(measure.scale), measure.summary, measure.citation]
+        for measure in MEASURES.values()
+    ]
+    return table(["Measure", "Compares", "Range", "What it is", "Source"], rows)
+
+
 def sections() -> dict[str, dict[str, str]]:
-    measures = table(
-        ["Measure", "Compares", "Range", "What it is", "Source"],
-        ([f"`{m.name}`", m.compares, str(m.scale), m.summary, m.citation] for m in MEASURES.values()),
-    )
     return {
         "cli.md": {"commands": "\n\n".join(commands(cli, "graphsim"))},
-        "measures.md": {"measures": measures, "options": options()},
+        "measures.md": {"measures": measures(), "options": options()},
     }
 
 

@@ -15,12 +15,12 @@ CALENDAR_SETTINGS = {"dbms.fleet_manager.enabled": "false", "server.fleet_discov
 
 
 def parse_settings(text: str) -> dict[str, str]:
-    couples = (
-        line.partition("=")
-        for line in text.splitlines()
-        if line.strip() and not line.lstrip().startswith("#")
-    )
-    return {name.strip(): value.strip() for name, _, value in couples}
+    settings = {}
+    for line in map(str.strip, text.splitlines()):
+        if line and not line.startswith("#"):
+            name, _, value = line.partition("=")
+            settings[name.strip()] = value.strip()
+    return settings
 
 
 def default_settings() -> dict[str, str]:
@@ -40,31 +40,39 @@ def password(folder: Path) -> str:
 
 
 def prepare(folder: Path, browser_jar: Path, bolt_port: int, http_port: int) -> None:
-    """Lay the folder out for a start. The user's own settings, in conf/extra.conf, override ours."""
+    """Lay the folder out for a start."""
     for name in ("conf", "data", "logs", "run", "import", "plugins", "web"):
         (folder / name).mkdir(exist_ok=True)
     if not (folder / "password").exists():
         write_private(folder / "password", secrets.token_hex(16))
-    browser = f"http://{HOST}:{http_port}/browser"
-    settings = default_settings() | {
-        "server.default_listen_address": HOST,
-        "browser.post_connect_cmd": (
-            f"config autoComplete: false; style {browser}/graphsim.grass; play {browser}/guide.html"
-        ),
-    }
-    for connector, port in (("bolt", bolt_port), ("http", http_port)):
-        settings |= {
-            f"server.{connector}.{kind}_address": f"{HOST}:{port}" for kind in ("listen", "advertised")
-        }
-    if not jars.version().startswith("5."):
-        settings |= CALENDAR_SETTINGS
-    if (extra := folder / "conf" / "extra.conf").exists():
-        settings |= parse_settings(extra.read_text("utf-8"))
-    write_private(
-        folder / "conf" / "neo4j.conf", "".join(f"{name}={value}\n" for name, value in settings.items())
-    )
+    settings = _settings(folder, bolt_port, http_port)
+    lines = [f"{name}={value}\n" for name, value in settings.items()]
+    write_private(folder / "conf" / "neo4j.conf", "".join(lines))
+    _unpack_browser(browser_jar, folder / "static")
 
-    with zipfile.ZipFile(browser_jar) as jar:  # Neo4j serves Browser's files from one place on the class path
-        jar.extractall(folder / "static", [name for name in jar.namelist() if name.startswith("browser/")])
+
+def _settings(folder: Path, bolt_port: int, http_port: int) -> dict[str, str]:
+    """The user's own settings, in conf/extra.conf, override ours."""
+    browser = f"http://{HOST}:{http_port}/browser"
+    settings = default_settings()
+    settings["server.default_listen_address"] = HOST
+    settings["browser.post_connect_cmd"] = (
+        f"config autoComplete: false; style {browser}/graphsim.grass; play {browser}/guide.html"
+    )
+    for connector, port in (("bolt", bolt_port), ("http", http_port)):
+        settings[f"server.{connector}.listen_address"] = f"{HOST}:{port}"
+        settings[f"server.{connector}.advertised_address"] = f"{HOST}:{port}"
+    if jars.is_calendar_release():
+        settings |= CALENDAR_SETTINGS
+    extra = folder / "conf" / "extra.conf"
+    if extra.exists():
+        settings |= parse_settings(extra.read_text("utf-8"))
+    return settings
+
+
+def _unpack_browser(browser_jar: Path, static: Path) -> None:
+    """Neo4j serves Browser's files from one place on the class path, so ours must lie among them."""
+    with zipfile.ZipFile(browser_jar) as jar:
+        jar.extractall(static, [name for name in jar.namelist() if name.startswith("browser/")])
     for ours in (files("graphsim.queries") / "browser").iterdir():
-        (folder / "static" / "browser" / ours.name).write_bytes(ours.read_bytes())
+        (static / "browser" / ours.name).write_bytes(ours.read_bytes())
