@@ -3,11 +3,17 @@ import os
 import hypothesis
 import pytest
 import tiny as tiny_wordnet
-from helpers import launch
+from click.testing import CliRunner
+from helpers import ROOT, launch
 
 import graphsim
+from graphsim.cli import cli
 from graphsim.engines.neo4j.client import Client, find_address
 from graphsim.engines.server.process import LocalServer
+from graphsim.io import progress
+
+UNIT_TESTS = ROOT / "tests" / "unit"
+WORDNET_AND_SERVER_FIXTURES = {"home", "g", "loading", "served", "either", "second_server", "empty"}
 
 hypothesis.settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 hypothesis.settings.load_profile("quick")
@@ -17,7 +23,18 @@ def is_late(item):
     return "served" in item.fixturenames or item.get_closest_marker("late") is not None
 
 
+def check_unit_test(item):
+    if forbidden := WORDNET_AND_SERVER_FIXTURES.intersection(item.fixturenames):
+        raise pytest.UsageError(
+            f"{item.nodeid} needs WordNet or a server ({', '.join(sorted(forbidden))}). "
+            "Move it to tests/integration."
+        )
+
+
 def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(UNIT_TESTS):
+            check_unit_test(item)
     items.sort(key=is_late)
 
 
@@ -35,6 +52,13 @@ def isolated(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("GRAPHSIM_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def messages_on_standard_error():
+    """As for a user who has not set logging up. pytest's own handlers would otherwise take them."""
+    with progress.on_standard_error():
         yield
 
 
@@ -81,6 +105,20 @@ def tiny_folder(tmp_path):
 @pytest.fixture
 def tiny(tmp_path, tiny_folder):
     return graphsim.build(tmp_path / "home", wordnet=tiny_folder)
+
+
+@pytest.fixture
+def call(tiny, tmp_path, monkeypatch):
+    """Runs the command line in this process, on the tiny graph."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GRAPHSIM_HOME", str(tmp_path / "home"))
+
+    def invoke(*arguments, ok=True, input=None):
+        result = CliRunner().invoke(cli, arguments, input=input, catch_exceptions=False)
+        assert (result.exit_code == 0) == ok, result.output
+        return result
+
+    return invoke
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,9 @@
+"""What tests share: data from beside the checkout, and running the command line."""
+
 import csv
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -15,7 +18,9 @@ COMMAND = [sys.executable, "-m", "graphsim"]
 
 def missing(reason):
     """Skip, except in CI, where everything must be there."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 def shared(name):
@@ -66,7 +71,5 @@ def wait_for(condition, seconds=120):
 
 
 def free_port():
-    import socket
-
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]

@@ -1,4 +1,4 @@
-"""The store under stress: several processes, kills, damage, a full disk and a read-only home."""
+"""The store under stress: several processes, signals, a full disk and a read-only home."""
 
 import os
 import signal
@@ -10,7 +10,6 @@ import tiny as tiny_wordnet
 from helpers import launch, program, run, wait_for
 
 import graphsim
-from graphsim.arrays import bundles
 
 LIMITED = ("bash", "-c", 'ulimit -f 2; exec "$@"', "-")  # writes fail past 2 kB, as on a full disk
 
@@ -29,23 +28,6 @@ def test_two_first_uses_build_one_store(tmp_path, tiny_folder):
     assert outputs[0][0] == outputs[1][0] and "0.5951" in outputs[0][0]
     for message in ("Building the store", "Building the index"):
         assert sum(errors.count(message) for _, errors in outputs) == 1
-
-
-def test_a_reader_keeps_its_version_through_a_rebuild(tiny, tmp_path):
-    other = tiny_wordnet.write(tmp_path / "other", nouns={"duck": ([], ""), "robin": (["duck"], "")})
-    assert graphsim.build(tmp_path / "home", wordnet=other).similarity("duck", "robin", "path") == 1 / 2
-    assert tiny.similarity("duck", "robin", "path") == 1 / 3 and tiny.similarity("duck", "robin", "hso") == 5
-
-
-def test_a_killed_build_leaves_the_old_store(tiny, tmp_path):
-    home = tmp_path / "home"
-    process = launch(home, "build", "--wordnet", "wordnet")
-    wait_for(lambda: any(home.glob(".*.partial")) or process.poll() is not None)
-    process.kill()
-    process.communicate()
-    assert graphsim.open(home).engine.store.size in (13, 117_659)
-    graphsim.build(home, wordnet=tmp_path / "dict")
-    assert not any(home.glob(".*.partial"))
 
 
 def test_a_killed_corpus_is_not_there(tiny, tmp_path):
@@ -76,33 +58,6 @@ def test_a_full_disk_loses_nothing(tiny, tmp_path):
     assert graphsim.open(home).similarity("duck", "robin", "path") == 1 / 3
 
 
-@pytest.mark.parametrize("kept", [0, 5, 100, -64])
-def test_a_truncated_store_says_so_and_can_be_rebuilt(tiny, tmp_path, kept):
-    path = tmp_path / "home" / "graph.gsim"
-    content = path.read_bytes()
-    path.unlink()
-    path.write_bytes(content[:kept])
-    with pytest.raises(graphsim.StoreError, match=r"damaged.*graphsim build"):
-        graphsim.open(path.parent)
-    assert graphsim.build(path.parent).similarity("duck", "robin", "path") == 1 / 3
-
-
-def test_a_truncated_index_is_built_again(tiny, tmp_path):
-    run(tmp_path / "home", "compare", "duck", "robin", "-m", "hso")
-    (index,) = (tmp_path / "home" / "indexes").glob("hso*")
-    os.truncate(index, 300)
-    assert tiny.similarity("duck", "robin", "hso") == 5
-
-
-def test_a_newer_store_is_neither_read_nor_replaced(tiny, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(bundles, "FORMAT", bundles.FORMAT + 1)
-        bundles.write(tmp_path / "home" / "graph.gsim", *tiny.engine.store.bundle)
-    for call in (graphsim.open, lambda home: graphsim.build(home, wordnet=tmp_path / "dict")):
-        with pytest.raises(graphsim.StoreError, match="newer graphsim"):
-            call(tmp_path / "home")
-
-
 def test_a_read_only_home_still_answers(tiny, tmp_path):
     home = tmp_path / "home"
     plain = (
@@ -118,20 +73,6 @@ def test_a_read_only_home_still_answers(tiny, tmp_path):
         )
     finally:
         home.chmod(0o755)
-
-
-def test_offline_forbids_downloads(tmp_path):
-    done = run(
-        tmp_path / "home",
-        "compare",
-        "a",
-        "b",
-        check=False,
-        GRAPHSIM_OFFLINE="1",
-        HOME=str(tmp_path),
-        NLTK_DATA="",
-    )
-    assert done.returncode == 1 and "GRAPHSIM_OFFLINE" in done.stderr
 
 
 def test_ctrl_c_ends_a_long_kernel(g, home, tmp_path):

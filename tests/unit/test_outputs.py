@@ -7,7 +7,6 @@ import pytest
 from helpers import run
 
 import graphsim
-from graphsim.explain import pictures
 from graphsim.io.tables import writing
 
 
@@ -30,7 +29,7 @@ def test_a_store_s_own_files_are_refused(tiny, tmp_path):
             write(path)
     (tmp_path / "picture.graphml").symlink_to(home / "graph.gsim")
     with pytest.raises(graphsim.InputError, match="belongs to the store"):
-        pictures.save_explanation(tiny.explain("duck", "robin", "wup"), tmp_path / "picture.graphml")
+        tiny.explain("duck", "robin", "wup").save(tmp_path / "picture.graphml")
     done = run(home, "compare", "duck", "robin", "-m", "wup", "-o", home / "graph.gsim", check=False)
     assert done.returncode and "belongs to the store" in done.stderr
     assert (home / "graph.gsim").read_bytes() == before
