@@ -22,9 +22,9 @@ from graphsim.arrays import format1
 from graphsim.arrays.rows import Array, Ragged
 from graphsim.io.errors import DamagedError, StoreError
 from graphsim.io.files import replacing
+from graphsim.io.signature import MAGIC
 
 FORMAT = 2
-MAGIC = b"GRAPHSIM"
 ALIGNMENT = 64
 HEADER_START = 16
 CHECKSUM_BYTES = 16
