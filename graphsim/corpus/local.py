@@ -103,8 +103,9 @@ class LocalCorpus(Usage, Search):
         return self.starts[documents], self.starts[documents + 1] - 1
 
     def _occurrences(self, phrase: Array, documents: Array) -> tuple[Array, Array]:
+        tokens = self.tokens  # first, since a corpus that has only counts refuses here
         starts, ends = self._spans(documents)
-        return scanning.occurrences(self.tokens, starts, ends, phrase, False)
+        return scanning.occurrences(tokens, starts, ends, phrase, False)
 
     def _phrase_neighbours(self, term: str, window: int) -> _PhraseNeighbours:
         """Counted when asked for, and pruned by the same rule as the stored pairs."""
