@@ -60,17 +60,15 @@ def test_a_full_disk_loses_nothing(tiny, tmp_path):
 
 def test_a_read_only_home_still_answers(tiny, tmp_path):
     home = tmp_path / "home"
-    plain = (
-        (program("setpriv"), "--bounding-set=-dac_override") if os.geteuid() == 0 else ()
-    )  # root writes anywhere
+    other = tiny_wordnet.write(tmp_path / "other", first_offset=500)
+    # Root writes anywhere, unless it gives that power up.
+    plain = (program("setpriv"), "--bounding-set=-dac_override") if os.geteuid() == 0 else ()
     home.chmod(0o555)
     try:
         done = run(home, "compare", "duck", "robin", "-m", "hso", "-m", "dice", prefix=plain)
         assert "5.0000" in done.stdout and "read-only" in done.stderr
-        assert (
-            "Cannot write the store"
-            in run(home, "build", "--wordnet", tmp_path / "dict", check=False, prefix=plain).stderr
-        )
+        done = run(home, "build", "--wordnet", other, check=False, prefix=plain)
+        assert "Cannot write the store" in done.stderr
     finally:
         home.chmod(0o755)
 
