@@ -14,7 +14,6 @@ from graphsim.arrays import bundles
 from graphsim.arrays.bundles import Bundle
 from graphsim.io.errors import DamagedError, InputError, StoreError, some
 from graphsim.io.files import replacing, sole_writer
-from graphsim.io.memory import many_records
 from graphsim.io.progress import say
 from graphsim.loader import migration
 from graphsim.store.changes import listed
@@ -34,7 +33,7 @@ class Backup(NamedTuple):
 def changing(home: Path) -> Iterator[None]:
     """Hold the store's lock from reading its graph until the last `save`."""
     try:
-        with sole_writer(home / GRAPH_FILE), sole_writer(home / SPARE_FILE), many_records():
+        with sole_writer(home / GRAPH_FILE), sole_writer(home / SPARE_FILE):
             yield
     except OSError as error:
         raise StoreError(

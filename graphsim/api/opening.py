@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 from graphsim.api.stored import EmbeddedGraph
 from graphsim.io import settings
-from graphsim.io.memory import many_records
 from graphsim.io.settings import PathLike
 from graphsim.store.graph import GRAPH_FILE, Store
 
@@ -60,10 +59,9 @@ def from_networkx(
     """
     from graphsim.loader import build, taxonomy
 
-    with many_records():
-        concepts = taxonomy.from_networkx(graph)
-        if home is None:
-            return EmbeddedGraph(build.in_memory(concepts, wordnet))
+    concepts = taxonomy.from_networkx(graph)
+    if home is None:
+        return EmbeddedGraph(build.in_memory(concepts, wordnet))
     request = build.Request(wordnet, concepts, discard=discard, replace=replace)
     return EmbeddedGraph(build.build(settings.home(home), request))
 

@@ -8,7 +8,6 @@ from graphsim.engines.embedded import Embedded
 from graphsim.engines.neo4j import copies, parts
 from graphsim.engines.neo4j.client import Client
 from graphsim.io.errors import InputError
-from graphsim.io.memory import many_records
 from graphsim.loader import storing
 from graphsim.loader.neo4j import belongings, sync
 from graphsim.loader.neo4j.comparing import STORE, Comparison, Server, can_finish
@@ -144,21 +143,20 @@ def _report_graph(status: Status, client: Client, server: Server, layers: Layers
 def status(client: Client, home: Path) -> Status:
     """It writes nothing."""
     found = Status([f"Neo4j is running at {client.address.uri}."])
-    with many_records():
-        server = Server.read(client)
-        if not server.marker:
-            found.report.append("It holds no graphsim graph.")
-            found.advise(LOAD, "load one")
-            return found
-        if not server.is_cut_short:
-            synsets, senses, *links = server.counts
-            found.report.append(
-                f"It holds {server.marker['title']}: {synsets:,} synsets, "
-                f"{senses:,} senses and {sum(links):,} links."
-            )
-            _report_parts(found, server)
-        layers = storing.current(home)
-        _report_graph(found, client, server, layers, home)
-        if layers:
-            _report_corpora(found, client, server, layers)
+    server = Server.read(client)
+    if not server.marker:
+        found.report.append("It holds no graphsim graph.")
+        found.advise(LOAD, "load one")
+        return found
+    if not server.is_cut_short:
+        synsets, senses, *links = server.counts
+        found.report.append(
+            f"It holds {server.marker['title']}: {synsets:,} synsets, "
+            f"{senses:,} senses and {sum(links):,} links."
+        )
+        _report_parts(found, server)
+    layers = storing.current(home)
+    _report_graph(found, client, server, layers, home)
+    if layers:
+        _report_corpora(found, client, server, layers)
     return found

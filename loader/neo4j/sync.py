@@ -9,7 +9,6 @@ from graphsim.engines.neo4j import copies, parts
 from graphsim.engines.neo4j.client import Client
 from graphsim.io.errors import InputError, ServerError, StoreError
 from graphsim.io.files import sole_writer
-from graphsim.io.memory import many_records
 from graphsim.io.progress import say
 from graphsim.loader import migration, storing
 from graphsim.loader.build import ALL, CONFLICTS, check_discard
@@ -154,7 +153,7 @@ class _Sync:
 def load(client: Client, home: Path, only: Collection[str] = (), discard: str | None = None) -> Synced:
     """Merge the graphs, and then load the indexes and corpora, or `only` some of them."""
     check_discard(discard)
-    with many_records(), sole_writer(home / migration.SYNC_LOCK):
+    with sole_writer(home / migration.SYNC_LOCK):
         with storing.changing(home):
             if (layers := storing.current(home)) is None:
                 raise StoreError(f"There is no store in {home}. `graphsim build` makes one.")
@@ -172,7 +171,7 @@ def pull(client: Client, home: Path, discard: str | None = None) -> Synced:
     check_discard(discard)
     if parts.GRAPH not in parts.state(client)[0]:
         raise parts.no_graph(client)
-    with many_records(), sole_writer(home / migration.SYNC_LOCK):
+    with sole_writer(home / migration.SYNC_LOCK):
         with storing.changing(home):
             layers = storing.current_if_whole(home)
             server = Server.read(client)
