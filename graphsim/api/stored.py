@@ -50,12 +50,12 @@ class EmbeddedGraph(Graph):
             if measure.needs and all(need.is_built_ahead for need in measure.needs):
                 self.pairs([], [], measure.name)
 
-    def fit(self, folder: PathLike, corpus: str, output: PathLike) -> None:
+    def fit(self, folder: PathLike, corpus: str, output: PathLike, encoder: str | None = "default") -> None:
         """Fit `related` and `similar` again on the rated sets under `folder`, and write the weights."""
         from graphsim.measures.fitted import fitting
 
         refuse_store_file(output)
-        weights = json.dumps(dict(fitting.fit(self.engine, Path(folder), corpus)), indent=1)
+        weights = json.dumps(dict(fitting.fit(self.engine, Path(folder), corpus, encoder)), indent=1)
         a_line_each = re.sub(r"\{[^{}]*\}", lambda innermost: " ".join(innermost[0].split()), weights)
         with output_file(output) as file:
             file.write(f"{a_line_each}\n".encode())

@@ -78,15 +78,18 @@ def test_a_pickle_holds_no_arrays(g):
     assert len(pickle.dumps(g)) < 1000
 
 
-def test_sixteen_threads_get_the_same(either, g):
+@pytest.mark.parametrize("opening", [graphsim.open, pytest.param(graphsim.connect, marks=pytest.mark.late)])
+def test_sixteen_threads_get_the_same_from_a_graph_just_opened(opening, g, home, request):
+    if opening is graphsim.connect:
+        request.getfixturevalue("served")
     jobs = [
         (name, WORDS[at:] + WORDS[:at])
         for name in ("path", "lin", "hso", "sr", "lesk", "dice", "stasis", "related")
         for at in range(6)
     ]
     expected = [g.pairs(WORDS, others, name) for name, others in jobs]
-    with ThreadPoolExecutor(16) as pool:
-        found = list(pool.map(lambda job: either.pairs(WORDS, job[1], job[0]), jobs * 4))
+    with opening(home=home) as cold, ThreadPoolExecutor(16) as pool:
+        found = list(pool.map(lambda job: cold.pairs(WORDS, job[1], job[0]), jobs * 4))
     assert_allclose(found, expected * 4, atol=1e-5)
 
 

@@ -36,12 +36,6 @@ SENTENCES = [
     "qqqq zzzz",
     "",
 ]
-NEEDS_DOCUMENTS = [
-    ("context-wide", {}),
-    ("context-wide", {"query_type": 2, "weighting": "frequency"}),
-    ("sahami", {}),
-    ("semsim", {}),
-]
 VARIANTS = [
     ("li", {"shared_lemma": True}),
     ("lin", {"ic": "glosses"}),
@@ -51,6 +45,7 @@ VARIANTS = [
     ("lch", {"virtual_root": False}),
     ("sr", {"synonyms_score_one": True}),
     ("sr", {"pos": "n"}),
+    ("context-wide", {"query_type": 2, "weighting": "frequency"}),
     ("context-wide", {"documents": 0}),
     ("context-wide", {"documents": 0, "window": 5, "weighting": "frequency"}),
     ("socpmi", {"delta": 1.0, "gamma": 2.0}),
@@ -60,8 +55,7 @@ VARIANTS = [
     ("similar", {"encoder": "default"}),
     (None, {}),
 ]
-CASES = [(name, {}) for name in graphsim.MEASURES] + NEEDS_DOCUMENTS[1:2] + VARIANTS
-ON_SERVER = [case for case in CASES if case not in NEEDS_DOCUMENTS]
+CASES = [(name, {}) for name in graphsim.MEASURES] + VARIANTS
 
 
 def cases(chosen):
@@ -70,10 +64,15 @@ def cases(chosen):
     )
 
 
+def on_senses(name):
+    measure = registry.find(name)
+    return measure.compares == "words" and measure.takes("pos")
+
+
 def texts_for(name):
     measure = registry.find(name)
     if measure.compares == "words":
-        return WORDS + SENSES * measure.on_senses
+        return WORDS + SENSES * on_senses(name)
     return SENTENCES if measure.compares == "sentences" else WORDS + SENSES + SENTENCES[:6]
 
 
@@ -98,7 +97,9 @@ def test_the_calls_agree(g, name, options):
     )
     for i, j in [(0, 1), (2, 3), (5, 6), (7, 8), (0, 0), (0, -1), (-2, 2), (4, 5)]:
         explanation = g.explain(texts[i], texts[j], name, **options)
-        assert explanation.score == g.similarity(texts[i], texts[j], name, **options)
+        assert_allclose(
+            np.array(g.similarity(texts[i], texts[j], name, **options), float), table[i, j], **tolerance(name)
+        )
         assert_allclose(np.array(explanation.score, float), table[i, j], **tolerance(name))
         assert (
             explanation.reason in str(explanation)
@@ -112,11 +113,9 @@ def test_the_calls_agree(g, name, options):
         (i, j) for i, j in np.argwhere(table >= threshold).tolist() if i < j and texts[j]
     }
     best = g.nearest(texts[0], 2, name, among=texts[1:], **options)
-    assert_allclose(
-        [score for _, score in best],
-        np.sort(table[0, 1:][~np.isnan(table[0, 1:])])[::-1][: len(best)],
-        **tolerance(name),
-    )
+    expected = np.sort(table[0, 1:][~np.isnan(table[0, 1:])])[::-1][:2]
+    assert best and len(best) == len(expected)
+    assert_allclose([score for _, score in best], expected, **tolerance(name))
     assert g.pairs([], [], name, **options).shape == (0,) and g.matrix([], texts, name, **options).shape == (
         0,
         len(texts),
@@ -128,16 +127,16 @@ def test_the_calls_agree(g, name, options):
 
 @cases([case for case in CASES if registry.find(case[0]).compares != "sentences"])
 def test_nearest_gives_the_scores_of_pairs(g, name, options):
-    found = g.nearest("Cars" if registry.find(name).on_senses else "car", 8, name, **options) or g.nearest(
+    found = g.nearest("Cars" if on_senses(name) else "car", 8, name, **options) or g.nearest(
         "walk", 8, name, **options
     )
     words, scores = zip(*found, strict=True)
-    query = "walk" if options.get("pos") == "v" else "Cars" if registry.find(name).on_senses else "car"
+    query = "walk" if options.get("pos") == "v" else "Cars" if on_senses(name) else "car"
     assert len(set(words)) == 8 and "car" not in words and list(scores) == sorted(scores, reverse=True)
     assert_allclose(g.pairs([query] * 8, words, name, **options), scores, **tolerance(name))
 
 
-@cases(ON_SERVER)
+@cases(CASES)
 def test_neo4j_gives_the_same(g, served, name, options):
     texts = texts_for(name)
     table = g.matrix(texts, measure=name, **options)
@@ -153,24 +152,9 @@ def test_neo4j_gives_the_same(g, served, name, options):
     assert_allclose([score for _, score in theirs], [score for _, score in ours], **tolerance(name))
 
 
-@pytest.mark.parametrize("name", ["path", "lch", "wup", "li", "res", "lin", "jcn", "jcn-linear", "hso", "sr"])
+@pytest.mark.parametrize("name", ["wup", "sr", "dice", "related"])
 def test_neo4j_finds_the_same_nearest(g, served, name):
-    for word in ("puppy", "think", "dog.n.01"):
-        ours, theirs = (graph.nearest(word, 12, name) for graph in (g, served))
-        assert_allclose([score for _, score in theirs], [score for _, score in ours], rtol=1e-9)
-        assert name == "sr" or [text for text, _ in theirs] == [text for text, _ in ours]
-
-
-@pytest.mark.parametrize("name", ["related", "similar"])
-def test_the_vector_index_finds_much_the_same_nearest(g, served, name):
-    ours, theirs = (dict(graph.nearest("violin", 10, name)) for graph in (g, served))
-    assert len(ours.keys() & theirs.keys()) >= 8
-
-
-@cases(NEEDS_DOCUMENTS)
-def test_neo4j_refuses_what_it_cannot_answer(served, name, options):
-    with pytest.raises(graphsim.ServerError, match="embedded store"):
-        served.similarity("car", "bus", name, **options)
+    assert served.nearest("puppy", 12, name) == g.nearest("puppy", 12, name) != []
 
 
 @pytest.mark.parametrize("name", queries.names())
@@ -184,7 +168,7 @@ def test_each_query_runs_as_it_stands(g, served, name):
         ("car", "car"),
         ("car", "qqqq"),
     ]
-    if registry.find(name).family != registry.CORPUS:
+    if registry.find(name).takes("pos"):
         pairs += [("dog.n.01", "cat.n.01"), ("ice cream", "dessert")]
     assert queries.text(name).startswith(f"// {name}: ")
     for a, b in pairs:

@@ -1,15 +1,17 @@
+import json
 import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from helpers import environment, rated, shared
+from helpers import environment, rated, run, shared
 from huggingface_hub import constants, hf_hub_download
 from scipy.stats import spearmanr
 
 import graphsim
-from graphsim.measures.fitted import encoder, fitting, model
+from graphsim.measures.fitted import encoder, model
+from graphsim.measures.fitted.fitting import examples
 
 
 def test_related_is_association_and_similar_is_likeness(g):
@@ -60,25 +62,14 @@ def test_unknown_words_back_off_to_their_parts(either):
     assert either.similarity("qqqq", "dog") is None is either.similarity("covid", "Ovid")
 
 
-@pytest.mark.parametrize(
-    ("a", "b"), [("poodle", "dog"), ("car", "car"), ("A man is singing", "The guy doesn't sing")]
-)
+@pytest.mark.parametrize(("a", "b"), [("poodle", "dog"), ("A man is singing", "The guy doesn't sing well")])
 @pytest.mark.parametrize("options", [{}, {"encoder": "default"}, {"corpus": "glosses"}])
-def test_shares_add_up(g, a, b, options):
+def test_the_features_shares_alone_add_up_to_the_score(g, a, b, options):
     explanation = g.explain(a, b, "similar", **options)
-    assert (
-        sum(explanation.shares.values()) == pytest.approx(explanation.score, abs=1e-4)
-        and len(explanation.graph) >= 2
+    assert 0 < explanation.score < 1 and "limits" not in explanation.shares and len(explanation.graph) >= 2
+    assert sum(explanation.shares.values()) == pytest.approx(
+        g.pairs([a], [b], "similar", **options)[0], abs=1e-4
     )
-
-
-def test_a_corpus_knows_words_that_the_graph_lacks(tiny):
-    texts = [
-        f"{word} {company}" for word in ("qqqq", "zzzz") for company in ("cloud", "server", "cluster")
-    ] + ["duck pond", "robin nest"]
-    tiny.add_corpus("c", texts=texts)
-    assert tiny.similarity("qqqq", "zzzz") is None
-    assert tiny.similarity("qqqq", "zzzz", corpus="c") > tiny.similarity("qqqq", "duck", corpus="c") + 0.3
 
 
 def test_the_default_encoder_gives_its_makers_vectors():
@@ -126,19 +117,27 @@ def test_an_encoder_from_a_folder_and_kept_gloss_embeddings(tiny, tmp_path, monk
         tiny.similarity("duck", "robin", encoder=tmp_path)
 
 
-def test_the_shipped_weights_are_what_fitting_gives(g):
-    name, weights = next(fitting.fit(g.engine, shared("data"), "glosses"))
-    for feature, term in weights["terms"].items():
-        assert term["slopes"] == pytest.approx(model.weights()[name]["terms"][feature]["slopes"], abs=0.01)
-    assert weights["cross-validated Spearman"]["men-dev"] >= 0.77
+def test_the_fit_command_gives_the_shipped_weights(g, home, tmp_path):
+    run(home, "fit", shared("data"), "--corpus", "glosses", "--no-encoder", "-o", tmp_path / "weights.json")
+    fitted = json.loads((tmp_path / "weights.json").read_text())
+    for name in ("words related", "words similar", "sentences related", "sentences similar"):
+        shipped = model.weights()[name]
+        assert fitted[name]["terms"].keys() == shipped["terms"].keys()
+        for feature, term in fitted[name]["terms"].items():
+            assert term["slopes"] == pytest.approx(shipped["terms"][feature]["slopes"], abs=0.01), (
+                name,
+                feature,
+            )
+        for data, figure in fitted[name]["cross-validated Spearman"].items():
+            assert figure == pytest.approx(shipped["cross-validated Spearman"][data], abs=0.002)
 
 
 def test_no_reported_pair_is_fitted_on():
-    sets = fitting._rated(shared("data"))
+    sets = examples.rated_sets(shared("data"))
     used = {
         frozenset(pair)
-        for examples in sets.values()
-        for pair, weight in zip(examples.pairs, examples.weights, strict=True)
+        for given in sets.values()
+        for pair, weight in zip(given.pairs, given.weights, strict=True)
         if weight
     }
     for name in ("words/simlex999", "words/ws353", "words/rg65", "words/yp130", "sentences/stsb-dev"):

@@ -1,8 +1,8 @@
-"""The word features that `encoder=` adds."""
+"""The word features that `encoder=` adds: cosines among the words and their glosses."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +11,13 @@ from graphsim.arrays.rows import Array, SparseRows, owners, select
 from graphsim.io import settings
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import encoder
-from graphsim.measures.fitted.local import Space, best_weighted, discounted
+from graphsim.measures.fitted.graph_features import best_weighted, discounted
 from graphsim.measures.fitted.model import Features
-from graphsim.measures.fitted.space import FeatureSource
-from graphsim.measures.scorer import Batch
+from graphsim.measures.fitted.space import RELATED, SIMILAR, Aim
 from graphsim.text.english import definition
 
 # A bare word is a poor input for a sentence encoder. These were chosen on the training sets.
-PROMPTS = {"related": ("another word for {}", "a picture of {}"), "similar": ("another word for {}",)}
+PROMPTS = {RELATED: ("another word for {}", "a picture of {}"), SIMILAR: ("another word for {}",)}
 # The mean of these words' vectors stands for what the prompts add to every word.
 VARIED_WORDS = (
     "apple bridge cloud doctor engine fear garden hour idea jacket knife law metal noise ocean price "
@@ -26,12 +25,35 @@ VARIED_WORDS = (
 )
 
 
-class EncoderFeatures(FeatureSource):
-    """Cosines of the words, their senses' weighted glosses, the best two glosses, and a word with a gloss."""
+class EncodedWords(NamedTuple):
+    words: Array  # a unit vector for each word
+    described: Array  # the same from its senses' glosses, by their weights; NaN for an unknown word
+    senses: SparseRows  # its senses, as rows of `glosses`, with their discounted weights
+    glosses: Array
 
-    def __init__(self, engine: Engine, space: Space, measure: str, name: str) -> None:
-        self.engine, self.space, self.encoder = engine, space, encoder.load(name)
-        self.prompts, self.home = PROMPTS[measure], settings.home(engine.home)
+    def take(self, rows: Array) -> "EncodedWords":
+        return EncodedWords(self.words[rows], self.described[rows], self.senses.take(rows), self.glosses)
+
+
+def _best_glosses(a: EncodedWords, rows_a: Array, b: EncodedWords, rows_b: Array) -> Array:
+    """For aligned words, the best of weight x weight x cosine over the couples of their senses."""
+    senses_ptr, senses_a = select(a.senses.ptr, rows_a)
+    pair_of_sense = owners(senses_ptr)
+    couples_ptr, right = select(b.senses.ptr, rows_b[pair_of_sense])
+    sense_of_couple = owners(couples_ptr)
+    left = senses_a[sense_of_couple]
+    cosines = row_dots(a.glosses, a.senses.columns[left], b.glosses, b.senses.columns[right])
+    best = np.zeros(len(rows_a))
+    np.maximum.at(
+        best, pair_of_sense[sense_of_couple], cosines * a.senses.values[left] * b.senses.values[right]
+    )
+    return best
+
+
+class EncoderFeatures:
+    def __init__(self, engine: Engine, aim: Aim, name: str) -> None:
+        self.store, self.encoder, self.prompts = engine.store, encoder.load(name), PROMPTS[aim]
+        self._embed_and_keep = partial(self.encoder.embed_and_keep, home=settings.home(engine.home))
 
     def _prompted(self, words: Sequence[str], embed: Callable[[list[str]], Array]) -> Array:
         found = embed([prompt.format(word) for prompt in self.prompts for word in words])
@@ -39,54 +61,39 @@ class EncoderFeatures(FeatureSource):
 
     @cached_property
     def _centre(self) -> Array:
-        return self._prompted(
-            VARIED_WORDS.split(), partial(self.encoder.embed_and_keep, home=self.home)
-        ).mean(axis=0)
+        return self._prompted(VARIED_WORDS.split(), self._embed_and_keep).mean(axis=0)
 
-    def prepare(self, texts: Sequence[str], bags: SparseRows) -> Any:
-        synsets, at = np.unique(bags.columns, return_inverse=True)
-        names = self.space.names(synsets)
-        found = self.engine.by_name.synsets(names)
-        described = {
-            name: f"{', '.join(found[name].lemmas)}: {definition(found[name].gloss)}" for name in names
-        }
-        glosses = self.encoder.embed_and_keep(list(described.values()), self.home)
-        bags = bags._replace(columns=at.astype(np.int32))
-        sums = unit_rows(weighted_sums(bags, glosses))
-        sums[np.diff(bags.ptr) == 0] = np.nan
-        said = [
-            found[text].lemmas[0] if text in found and found[text].lemmas else text.replace("_", " ")
-            for text in texts
-        ]
-        words = unit_rows(self._prompted(said, self.encoder.embed) - self._centre)
-        return words, sums, glosses, discounted(bags)
+    def prepare(self, texts: Sequence[str], bags: SparseRows) -> EncodedWords:
+        numbers, gloss_rows = np.unique(bags.columns, return_inverse=True)
+        synsets = [self.store.synset(number) for number in numbers.tolist()]
+        glosses = self._embed_and_keep([f"{', '.join(s.lemmas)}: {definition(s.gloss)}" for s in synsets])
+        senses = bags._replace(columns=gloss_rows.astype(np.int32))
+        described = unit_rows(weighted_sums(senses, glosses))
+        described[np.diff(senses.ptr) == 0] = np.nan
 
-    def pairs(self, a: Batch, b: Batch) -> Features:
-        (words_a, sums_a, glosses_a, bags_a), (words_b, sums_b, glosses_b, bags_b) = a.data, b.data
-        ptr, left = select(bags_a.ptr, a.rows)
-        sizes, right = select(bags_b.ptr, b.rows[owners(ptr)])
-        left, best = left[owners(sizes)], np.zeros(a.size)
-        scores = row_dots(glosses_a, bags_a.columns[left], glosses_b, bags_b.columns[right])
-        np.maximum.at(best, owners(ptr)[owners(sizes)], scores * bags_a.values[left] * bags_b.values[right])
+        first_lemmas = {synset.name: synset.lemmas[0] for synset in synsets if synset.lemmas}
+        spoken = [first_lemmas.get(text) or text.replace("_", " ") for text in texts]
+        words = unit_rows(self._prompted(spoken, self.encoder.embed) - self._centre)
+        return EncodedWords(words, described, discounted(senses), glosses)
+
+    @staticmethod
+    def pairs(a: EncodedWords, rows_a: Array, b: EncodedWords, rows_b: Array) -> Features:
+        def cosines(left: Array, right: Array) -> Array:
+            return row_dots(left, rows_a, right, rows_b)
+
         return {
-            "word": row_dots(words_a, a.rows, words_b, b.rows),
-            "gloss": row_dots(sums_a, a.rows, sums_b, b.rows),
-            "gloss_best": best,
-            "described": np.fmax(
-                row_dots(words_a, a.rows, sums_b, b.rows), row_dots(sums_a, a.rows, words_b, b.rows)
-            ),
+            "word": cosines(a.words, b.words),
+            "gloss": cosines(a.described, b.described),
+            "gloss_best": _best_glosses(a, rows_a, b, rows_b),
+            "described": np.fmax(cosines(a.words, b.described), cosines(a.described, b.words)),
         }
 
-    def columns(self, b: Batch) -> Any:
-        words, sums, glosses, bags = b.data
-        return words[b.rows], sums[b.rows], glosses, bags.take(b.rows)
-
-    def block(self, a: Batch, columns: Any) -> Features:
-        (words_a, sums_a, glosses_a, bags_a), (words_b, sums_b, glosses_b, bags_b) = self.columns(a), columns
-        best = best_weighted(bags_a, (glosses_a[bags_a.columns] @ glosses_b.T).astype(np.float64), bags_b)
+    @staticmethod
+    def block(a: EncodedWords, b: EncodedWords) -> Features:
+        by_gloss = (a.glosses[a.senses.columns] @ b.glosses.T).astype(np.float64)
         return {
-            "word": words_a @ words_b.T,
-            "gloss": sums_a @ sums_b.T,
-            "gloss_best": best,
-            "described": np.fmax(words_a @ sums_b.T, sums_a @ words_b.T),
+            "word": a.words @ b.words.T,
+            "gloss": a.described @ b.described.T,
+            "gloss_best": best_weighted(a.senses, by_gloss, b.senses),
+            "described": np.fmax(a.words @ b.described.T, a.described @ b.words.T),
         }

@@ -6,12 +6,12 @@ import numpy as np
 
 from graphsim.measures.evidence import Case, nodes_along
 from graphsim.measures.fitted.bags import parts_of
-from graphsim.measures.fitted.model import Features, Model
+from graphsim.measures.fitted.model import AdditiveModel, Features
 from graphsim.measures.fitted.scorer import FittedScorer
 from graphsim.measures.fitted.words import WordModel
 from graphsim.measures.sense_explaining import unknown
-from graphsim.measures.sentences import explaining as sentences
 from graphsim.measures.sentences.alignment import Match
+from graphsim.measures.sentences.explaining import show_matches
 from graphsim.store.schema import LINK_NAMES, Link
 from graphsim.text.english import FUNCTION_WORDS
 
@@ -43,7 +43,7 @@ MEANINGS = {
 LONGEST_PATH, WIDEST_SEARCH = 3, 3000  # links from each end; synsets
 
 
-def _shares(case: Case, model: Model, features: Features) -> None:
+def _shares(case: Case[FittedScorer], model: AdditiveModel, features: Features) -> None:
     shares = {name: model.total({name: features[name]}, 0.0).item() for name in model.terms}
     shares = dict(sorted(shares.items(), key=lambda share: -abs(share[1]))) | {"bias": model.bias}
     shares["limits"] = (case.out.score or 0) - sum(shares.values())
@@ -59,7 +59,7 @@ def _shares(case: Case, model: Model, features: Features) -> None:
     )
 
 
-def _short_route(case: Case, a: str, b: str) -> tuple[Link, ...] | None:
+def _short_route(case: Case[FittedScorer], a: str, b: str) -> tuple[Link, ...] | None:
     """A path of fewest links, if a small search from both ends finds one."""
     routes: list[dict[str, tuple[Link, ...]]] = [{a: ()}, {b: ()}]
     levels = [[a], [b]]
@@ -69,7 +69,7 @@ def _short_route(case: Case, a: str, b: str) -> tuple[Link, ...] | None:
             break
         here, levels[side] = set(levels[side]), []
         for link in case.engine.by_name.links(here, LINK_NAMES, LINK_NAMES):
-            for near, far in (link[1:3], link[2:0:-1]):
+            for near, far in ((link.source, link.target), (link.target, link.source)):
                 if near in here and far not in routes[side]:
                     routes[side][far] = (*routes[side][near], link)
                     levels[side].append(far)
@@ -81,17 +81,17 @@ def _short_route(case: Case, a: str, b: str) -> tuple[Link, ...] | None:
 
 def _closest_senses(model: WordModel, texts: tuple[str, str]) -> tuple[str, str] | None:
     bags = [model.weighted([text]) for text in texts]
-    first, second = (model.space.names(bag.columns) for bag in bags)
+    first, second = (model.space.store.names.some(bag.columns) for bag in bags)
     if not (first and second):
         return None
-    scores = (model.first_pass or model).table(first, second) * np.abs(
-        np.outer(bags[0].values, bags[1].values)
-    ) ** 0.25
+    scores = (
+        model.without_encoder.table(first, second) * np.abs(np.outer(bags[0].values, bags[1].values)) ** 0.25
+    )
     i, j = np.unravel_index(np.argmax(np.nan_to_num(scores).round(5)), scores.shape)
     return first[i], second[j]
 
 
-def words(case: Case, model: WordModel) -> None:
+def words(case: Case[FittedScorer], model: WordModel) -> None:
     _shares(case, model.model, model.features(*(model.prepare([text]) for text in case.texts)))
     known = case.engine.lexicon.readings(case.texts)
     for text in (text for text in known if not known[text]):
@@ -111,7 +111,7 @@ def words(case: Case, model: WordModel) -> None:
         case.node(case.out.b, "word", 2, 0)
 
 
-def _link(case: Case, model: WordModel, match: Match) -> str:
+def _link(case: Case[FittedScorer], model: WordModel, match: Match) -> str:
     if match.score < 0:
         return "antonyms"
     senses = (
@@ -127,19 +127,17 @@ def _link(case: Case, model: WordModel, match: Match) -> str:
     )
 
 
-def texts(case: Case, scorer: FittedScorer) -> None:
+def texts(case: Case[FittedScorer], scorer: FittedScorer) -> None:
     model = scorer.sentences
     _shares(case, model.model, model.features(*(model.prepare([text]) for text in case.texts)))
     case.out.details.append("word matches, with each one's share of the coverage:")
-    sentences.show_matches(
-        case, model.matches(*case.texts), partial(_link, case, scorer.words.first_pass or scorer.words)
-    )
+    show_matches(case, model.matches(*case.texts), partial(_link, case, scorer.words.without_encoder))
 
 
-def explain(case: Case) -> None:
+def explain(case: Case[FittedScorer]) -> None:
     scorer = case.scorer
     out, are_words = case.out, all(map(scorer.is_word, case.texts))
-    out.measure = scorer.words.name if are_words else scorer.sentences.word_measure[0]
+    out.measure = scorer.words.aim.name if are_words else scorer.for_sentences.name
     if out.score is not None:
         return words(case, scorer.words) if are_words else texts(case, scorer)
     typed = zip((out.a, out.b), case.texts, strict=True)

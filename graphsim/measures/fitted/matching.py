@@ -3,7 +3,7 @@
 The constants were chosen on stsb-train.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +13,15 @@ from graphsim.arrays.jit import CORES, kernel, spread
 from graphsim.arrays.linear import row_dots, unit_rows
 from graphsim.arrays.rows import Array, SparseRows, owners
 from graphsim.measures.fitted import bags
-from graphsim.measures.fitted.local import Space
+from graphsim.measures.fitted.space import Aim, Space
 from graphsim.measures.scorer import Batch, Scorer
-from graphsim.measures.sentences.kernels import OPPOSED
+from graphsim.measures.sentences.coverage import OPPOSED
 from graphsim.store.schema import LINK_NAMES
 from graphsim.text.english import FUNCTION_WORDS
 
 KIN_LINKS = tuple(name for name in LINK_NAMES if name not in ("IS_A", "ANTONYM_OF"))
 COSINE_SHARE, KIN_POWER = 0.35, 0.2
+VETO = -1e9  # outweighs any kinship
 LEAST_SENSE, MAIN_SENSE = 0.02, 0.1
 LEAST_SPELLING, REAL_WORDS_SPELLING = 0.7, 0.7
 PER_ANCESTOR, MOST_ANCESTORS, USES_POWER = 0.06, 16, -0.1
@@ -56,59 +57,76 @@ def _combine(cosines: Array, spelling: Array, real_a: Array, real_b: Array, scor
             scores[i, j] = OPPOSED if kinship < 0 else score
 
 
-class Matcher(Scorer):
+def _spelling(compare: Callable[..., Array], xs: Array, ys: Array) -> Array:
+    from rapidfuzz.distance import Indel
+
+    found = compare(xs, ys, scorer=Indel.normalized_similarity, score_cutoff=LEAST_SPELLING, workers=CORES)
+    found[xs == ""] = 0
+    return found
+
+
+class Matcher(Scorer[Vocabulary]):
     """By vectors and kinship, or by spelling. For `similar`, antonyms are OPPOSED."""
 
-    def __init__(self, space: Space, name: str) -> None:
-        self.space, self.name = space, name
+    def __init__(self, space: Space, aim: Aim) -> None:
+        self.space, self.aim = space, aim
 
-    def prepare(self, texts: Sequence[str]) -> Batch:
-        space, spelled = self.space, ["" if text[0].isdigit() else text[:100] for text in texts]
+    def prepare(self, texts: Sequence[str]) -> Batch[Vocabulary]:
+        space = self.space
+        spelled = ["" if text[0].isdigit() else text[:100] for text in texts]
         found = space.bags(["" if text in FUNCTION_WORDS else text for text in spelled])
         weighted = bags.weigh(found)
         senses, main = (weighted.keep(weighted.values > least) for least in (LEAST_SENSE, MAIN_SENSE))
-        above = senses.passed_to(space.ancestors(senses.columns))
+        above = senses.passed_to(space.store.ancestors.take(senses.columns))
         ancestors = np.bincount(owners(above.ptr), above.values, len(texts)).clip(max=MOST_ANCESTORS)
         uses = np.bincount(owners(found.ptr), found.uses, len(texts))
         kin = above.plus(senses.passed_to(space.linked(senses.columns, KIN_LINKS)))
-        opposite = main.passed_to(space.linked(main.columns, ("ANTONYM_OF",)))
-        veto = opposite._replace(values=opposite.values * (-1e9 if self.name == "similar" else 0))
+        opposite = main.passed_to(space.linked(main.columns, ("ANTONYM_OF",) if self.aim.is_likeness else ()))
+        veto = opposite._replace(values=opposite.values * VETO)
         vocabulary = Vocabulary(
             np.array(spelled, object),
             (np.diff(found.ptr) > 0) | np.array([text in FUNCTION_WORDS for text in texts], bool),
-            unit_rows(space.sums(self.name, weighted)),
+            unit_rows(space.sums(self.aim, weighted)),
             _side_by_side(kin, senses, main),
             _side_by_side(senses, kin, veto),
             np.exp(PER_ANCESTOR * ancestors) * (1 + uses) ** USES_POWER,
         )
         return Batch(vocabulary, np.arange(len(texts)))
 
-    def _best(self, a: Batch, b: Batch, cosines: Array, aligned: bool) -> Array:
-        from rapidfuzz import distance, process
+    def _combined(
+        self, kinships: Array, cosines: Array, spelling: Array, real_a: Array, real_b: Array
+    ) -> Array:
+        """The arrays broadcast to one table, and the scores take the place of the kinships."""
+        tables = [np.broadcast_to(table, kinships.shape) for table in (cosines, spelling, real_a, real_b)]
 
-        product, compare = (sparse.dots, process.cpdist) if aligned else (sparse.products, process.cdist)
-        scores = product(a.data.asks, a.rows, b.data.offers, b.rows)
-        spelling = compare(
-            a.data.texts[a.rows],
-            b.data.texts[b.rows],
-            scorer=distance.Indel.normalized_similarity,
-            score_cutoff=LEAST_SPELLING,
-            workers=CORES,
+        def fill(part: slice) -> None:
+            cosine, spelled, is_real_a, is_real_b = (table[part] for table in tables)
+            _combine(cosine, spelled, is_real_a, is_real_b, kinships[part])
+
+        spread(fill, len(kinships), (1 << 18) // (kinships.shape[1] + 1))
+        return kinships
+
+    def pairs(self, a: Batch[Vocabulary], b: Batch[Vocabulary]) -> Array:
+        from rapidfuzz.process import cpdist
+
+        x, y = a.data, b.data
+        columns = (
+            sparse.dots(x.asks, a.rows, y.offers, b.rows),
+            row_dots(x.vectors, a.rows, y.vectors, b.rows),
+            _spelling(cpdist, x.texts[a.rows], y.texts[b.rows]),
+            x.real[a.rows],
+            y.real[b.rows],
         )
-        spelling[a.data.texts[a.rows] == ""] = 0
-        shape = a.size, 1 if aligned else b.size
-        real = a.data.real[a.rows, None], b.data.real[b.rows, None] if aligned else b.data.real[b.rows]
-        tables = (
-            cosines.reshape(shape),
-            spelling.reshape(shape),
-            *(np.broadcast_to(side, shape) for side in real),
-            scores.reshape(shape),
+        return self._combined(*(column[:, None] for column in columns)).ravel()
+
+    def matrix(self, a: Batch[Vocabulary], b: Batch[Vocabulary]) -> Array:
+        from rapidfuzz.process import cdist
+
+        x, y = a.data, b.data
+        return self._combined(
+            sparse.products(x.asks, a.rows, y.offers, b.rows),
+            x.vectors[a.rows] @ y.vectors[b.rows].T,
+            _spelling(cdist, x.texts[a.rows], y.texts[b.rows]),
+            x.real[a.rows, None],
+            y.real[b.rows],
         )
-        spread(lambda at: _combine(*(table[at] for table in tables)), a.size, (1 << 18) // (shape[1] + 1))
-        return scores
-
-    def pairs(self, a: Batch, b: Batch) -> Array:
-        return self._best(a, b, row_dots(a.data.vectors, a.rows, b.data.vectors, b.rows), aligned=True)
-
-    def matrix(self, a: Batch, b: Batch) -> Array:
-        return self._best(a, b, a.data.vectors[a.rows] @ b.data.vectors[b.rows].T, aligned=False)

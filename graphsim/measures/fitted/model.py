@@ -28,37 +28,40 @@ def _add(values: Array, knots: Array, slopes: Array, out: Array) -> None:
             out[at] += slope * ((low if value < low else high if value > high else value) - low)
 
 
-class Model(NamedTuple):
+class AdditiveModel(NamedTuple):
     bias: float
     terms: dict[str, Term]
 
     @staticmethod
-    def of(weights: Mapping[str, Any]) -> "Model":
+    def of(weights: Mapping[str, Any]) -> "AdditiveModel":
         terms = {
             name: Term(np.array(term["knots"], float), np.array(term["slopes"], float))
             for name, term in weights["terms"].items()
         }
-        return Model(weights["bias"], terms)
+        return AdditiveModel(weights["bias"], terms)
 
     def total(self, features: Mapping[str, Array], start: float) -> Array:
-        """`start` plus the terms of the features given. NaN goes through."""
+        """`start` plus the terms of the features given, each of which must have one. NaN goes through."""
         out = np.full(next(iter(features.values())).shape, start)
         for name, values in features.items():
-            if name in self.terms:
-                _add(np.ascontiguousarray(values, np.float64).ravel(), *self.terms[name], out.ravel())
+            _add(np.ascontiguousarray(values, np.float64).ravel(), *self.terms[name], out.ravel())
         return out
 
     def score(self, features: Mapping[str, Array]) -> Array:
-        total = self.total(features, self.bias)
+        """Every term's feature must be there."""
+        total = self.total({name: features[name] for name in self.terms}, self.bias)
         return total.clip(0, 1, out=total)
 
     def most(self, name: str) -> float:
         """The most that a feature can add."""
-        return float(np.cumsum([0, *(np.diff(self.terms[name].knots) * self.terms[name].slopes)]).max())
+        knots, slopes = self.terms[name]
+        return float(np.cumsum([0, *(np.diff(knots) * slopes)]).max())
 
 
 def variant(unit: str, measure: str, encoder: object, corpus: object = None) -> str:
-    return " ".join([unit, measure, *["encoder"] * bool(encoder), *["corpus"] * bool(corpus)])
+    """The name of a model in weights.json, such as `words similar encoder`."""
+    extras = [name for name, given in (("encoder", encoder), ("corpus", corpus)) if given]
+    return " ".join([unit, measure, *extras])
 
 
 @cache
@@ -66,5 +69,5 @@ def weights() -> dict[str, Any]:
     return json.loads((files(__package__) / "weights.json").read_text("utf-8"))
 
 
-def shipped(name: str) -> Model:
-    return Model.of(weights()[name])
+def shipped(name: str) -> AdditiveModel:
+    return AdditiveModel.of(weights()[name])

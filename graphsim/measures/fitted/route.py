@@ -7,27 +7,26 @@ import numpy as np
 
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import bags, embedding, model
-from graphsim.measures.fitted.space import SPACES
+from graphsim.measures.fitted.scorer import LONGEST_INFLECTED_PHRASE
+from graphsim.measures.fitted.space import AIMS
 from graphsim.measures.routes import Argument, Part, Route, ServerIndex, SynsetVectors
 from graphsim.measures.scorer import Options
 from graphsim.store.terms import Bags
 from graphsim.text.lexicon import LONGEST_TERM, Lexicon
 from graphsim.text.spelling import normal
 
-LONGEST_PHRASE = 3  # words; a longer text is nearly always a sentence, and is not looked up
-
 
 def _vectors(engine: Engine) -> SynsetVectors:
     index, basis = embedding.index_of(engine.store), embedding.basis(engine.store)
     return SynsetVectors(
-        {name: index.arrays[name] for name in SPACES.values()}, basis.fingerprint, basis.edited
+        {aim.vectors: index.arrays[aim.vectors] for aim in AIMS}, basis.fingerprint, basis.edited
     )
 
 
 def _properties(engine: Engine) -> Part:
     """The basis of the vectors, and the word models under the names that the queries read."""
     found: Part = {"basis": embedding.basis(engine.store).fingerprint}
-    for measure in SPACES:
+    for measure in (aim.name for aim in AIMS):
         fitted = model.shipped(model.variant("words", measure, None))
         found[f"{measure}_bias"] = fitted.bias
         for feature, term in fitted.terms.items():
@@ -50,7 +49,11 @@ class WordsRoute(Route):
         self, lexicon: Lexicon, texts: Sequence[str], options: Options
     ) -> Sequence[Argument | None]:
         """Each word's weighted senses. They carry the word too, since the same word twice scores 1."""
-        short = [text for text in texts if len(text) <= LONGEST_TERM and len(text.split()) <= LONGEST_PHRASE]
+        short = [
+            text
+            for text in texts
+            if len(text) <= LONGEST_TERM and len(text.split()) <= LONGEST_INFLECTED_PHRASE
+        ]
         readings = {text: found for text, found in lexicon.readings(short, options["pos"]).items() if found}
         names = [reading.synset for found in readings.values() for reading in found]
         weighted = bags.weigh(Bags.of(list(readings.values()), np.arange(len(names))))

@@ -12,19 +12,20 @@ import numpy as np
 from graphsim.arrays import sparse
 from graphsim.arrays.jit import spread
 from graphsim.arrays.linear import row_dots, unit_rows, weighted_sums
-from graphsim.arrays.rows import Array, Ragged, SparseRows, encode, owners
+from graphsim.arrays.rows import Array, Ragged, SparseRows, encode, offsets, owners
 from graphsim.corpus.usage import GLOSSES
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import encoder, model
-from graphsim.measures.fitted.local import Space
-from graphsim.measures.fitted.matching import Matcher
-from graphsim.measures.fitted.model import Features, Model
+from graphsim.measures.fitted.matching import Matcher, Vocabulary
+from graphsim.measures.fitted.model import AdditiveModel, Features
+from graphsim.measures.fitted.space import Aim, Space
 from graphsim.measures.scorer import Batch, Options
-from graphsim.measures.sentences import kernels
-from graphsim.measures.sentences.alignment import AlignmentScorer, Parsed, Word
-from graphsim.measures.sentences.published import frequencies, wanted
+from graphsim.measures.sentences import coverage, kernels
+from graphsim.measures.sentences.alignment import AlignmentScorer
+from graphsim.measures.sentences.layout import Parsed, Sentences, Word, laid_out, without
+from graphsim.measures.sentences.published import frequencies
 from graphsim.text.english import NEGATIONS
-from graphsim.text.sentences import key
+from graphsim.text.sentences import Term, key
 
 IDF_POWER, FUNCTION_WORD_WEIGHT, NUMBER_WEIGHT = 0.55, 0.22, 1.8  # chosen on stsb-train
 TRIGRAM_WORDS = 20_000  # the corpus's commonest words, in which trigrams are counted
@@ -51,10 +52,16 @@ def _trigrams(word: str) -> set[str]:
     return {padded[at : at + 3] for at in range(len(word))}
 
 
+def _word(term: Term) -> Word:
+    """Small numbers are read as figures, and initials without their dots."""
+    text = _NUMBERS.get(term.text) or (term.text.replace(".", "") if term.text.endswith(".") else term.text)
+    return Word(text, text, term.lemma_key if text == term.text else key(text))
+
+
 def _denied(read: Ragged, negations: Array, function: Array) -> Array:
     """A negation is about the next word of substance; at the sentence's end, about the one before."""
     line, found = owners(read.ptr), np.zeros(len(read.items), bool)
-    words = np.flatnonzero(wanted(read, function) & ~negations[read.items])
+    words = np.flatnonzero(without(read, function) & ~negations[read.items])
     at = np.flatnonzero(negations[read.items])
     if len(words):
         following = np.searchsorted(words, at)
@@ -64,20 +71,31 @@ def _denied(read: Ragged, negations: Array, function: Array) -> Array:
     return found
 
 
-class SentenceModel(AlignmentScorer):
-    outputs = len(kernels.COVERAGE_FEATURES)
+ModelledBatch = Batch[Sentences[Vocabulary, Wholes]]
 
-    def __init__(self, engine: Engine, space: Space, name: str, options: Options) -> None:
-        super().__init__(kernels.COVERAGE, [], Matcher(space, name))
-        self.word_measure, self.ceiling = (name, {}), self._if_all_of_a_matched
-        self.variant = model.variant("sentences", name, options["encoder"])
+
+def _settled(scores: Array, a: ModelledBatch, b: ModelledBatch) -> Array:
+    """The same words score 1, and an empty text has no score. The rows may be shaped to broadcast."""
+    x, y = a.data.whole, b.data.whole
+    scores[x.keys[a.rows] == y.keys[b.rows]] = 1
+    scores[x.empty[a.rows] | y.empty[b.rows]] = np.nan
+    return scores
+
+
+class SentenceModel(AlignmentScorer[Vocabulary, Wholes]):
+    outputs = len(coverage.VALUES)
+
+    def __init__(self, engine: Engine, aim: Aim, options: Options) -> None:
+        super().__init__(kernels.COVERAGE, [], Matcher(engine.shared(Space), aim))
+        self.aim, self.ceiling = aim, self._if_all_of_a_matched
+        self.variant = model.variant("sentences", aim.name, options["encoder"])
         self.reader, self.usage = engine.reader, engine.usage(options["corpus"] or GLOSSES)
         self.encoder = encoder.load(options["encoder"]) if options["encoder"] else None
         self._trigram_numbers: dict[str, int] = {}
         self._next_number = count()
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> AdditiveModel:
         return model.shipped(self.variant)
 
     def _idf(self, documents: Array) -> Array:
@@ -92,110 +110,98 @@ class SentenceModel(AlignmentScorer):
                 found[trigram] += documents
         return found
 
-    def parse(self, texts: Sequence[str]) -> Parsed:
-        spaced = [_UNIT.sub(" ", text) if _DIGIT.search(text) else text for text in texts]
-        terms, read = self.reader.coded(spaced, phrases=False)
-        negations = np.array([term.text in NEGATIONS for term in terms], bool)
-        function = np.array([term.function for term in terms], bool)
-        lines = read.keep(kept := wanted(read, negations))
-        spelled = [
-            _NUMBERS.get(term.text) or (term.text.replace(".", "") if term.text[-1] == "." else term.text)
-            for term in terms
-        ]
-        words = [
-            Word(text, text, term.lemma_key if text == term.text else key(text))
-            for text, term in zip(spelled, terms, strict=True)
-        ]
+    def _parse(self, terms: list[Term], lines: Ragged) -> Parsed:
+        """Negations are no words to match. They mark the word that they deny."""
+        is_negation = np.array([term.text in NEGATIONS for term in terms], bool)
+        is_function = np.array([term.function for term in terms], bool)
+        words = [_word(term) for term in terms]
+        is_number = np.array([word.text[0].isdigit() for word in words], bool)
         weights = self._idf(frequencies(self.usage, [term.lemma for term in terms])[1]) ** IDF_POWER
-        weights[function] *= FUNCTION_WORD_WEIGHT
-        _, repeats = Ragged(lines.ptr, encode([word.key for word in words])[1][lines.items]).firsts()
-        is_number = np.array([text[0].isdigit() for text in spelled], bool)
+        weights[is_function] *= FUNCTION_WORD_WEIGHT
         weights[is_number] *= NUMBER_WEIGHT
-        keys = np.array([term.key for term in terms], np.int64)[read.items]
-        negated = np.diff(read.keep(negations[read.items]).ptr) > 0
-        whole = negated, [hash(keys[start:end].tobytes()) for start, end in pairwise(read.ptr.tolist())]
-        places = kernels.NUMBER * is_number[read.items] | kernels.DENIED * _denied(read, negations, function)
-        return Parsed(words, lines, weights[lines.items] / repeats, places[kept], whole)
-
-    def prepare(self, texts: Sequence[str]) -> Batch:
-        sentences, rows = super().prepare(texts)
-        words = SparseRows(sentences.words.ptr, sentences.codes, sentences.words.weights)
-        words.values[:] *= sentences.prepared.data.prominence[words.columns]
-        dense = {"dense": unit_rows(weighted_sums(words, sentences.prepared.data.vectors))}
-        if self.encoder:
-            dense["encoder"] = self.encoder.embed(list(dict.fromkeys(texts)))
-        own: dict[str, int] = {}
-        of_words = Ragged.of(
-            [own.setdefault(gram, len(own)) for gram in sorted(_trigrams(word.text))]
-            for word in sentences.vocabulary
-        )
-        held, numbers = Ragged(*words[:2]).through(of_words), self._trigram_numbers
-        columns = np.array(
-            [
-                numbers[gram] if gram in numbers else numbers.setdefault(gram, next(self._next_number))
-                for gram in own
-            ],
-            np.int32,
-        )
-        weights = self._idf(np.array([self._trigram_documents[gram] for gram in own]))
-        trigrams = SparseRows(held.ptr, columns[held.items], weights[held.items]).unit()
-        negated, keys = sentences.whole
-        return Batch(
-            sentences._replace(
-                whole=Wholes(dense, trigrams, np.array(negated), np.array(keys), np.diff(words.ptr) == 0)
-            ),
-            rows,
+        tags = coverage.NUMBER * is_number[lines.items] | coverage.DENIED * _denied(
+            lines, is_negation, is_function
         )
 
-    def _whole_features(self, a: Batch, b: Batch, aligned: bool) -> Features:
-        x, y = a.data.whole, b.data.whole
-        if aligned:
-            found = {name: row_dots(x.dense[name], a.rows, y.dense[name], b.rows) for name in x.dense}
-        else:
-            found = {name: x.dense[name][a.rows] @ y.dense[name][b.rows].T for name in x.dense}
-        return found | {
-            "trigrams": (sparse.dots if aligned else sparse.products)(x.trigrams, a.rows, y.trigrams, b.rows)
+        is_kept = without(lines, is_negation)
+        kept = lines.keep(is_kept)
+        _, repeats = Ragged(kept.ptr, encode([word.key for word in words])[1][kept.items]).firsts()
+        return Parsed(words, kept, weights[kept.items] / repeats, tags[is_kept])
+
+    def _trigram_number(self, trigram: str) -> int:
+        if trigram not in self._trigram_numbers:
+            self._trigram_numbers.setdefault(trigram, next(self._next_number))
+        return self._trigram_numbers[trigram]
+
+    def _trigram_vectors(self, parsed: Parsed) -> SparseRows:
+        of_words = [sorted(_trigrams(word.text)) for word in parsed.vocabulary]
+        trigrams, codes = encode([trigram for found in of_words for trigram in found])
+        held = parsed.lines.through(Ragged(offsets([len(found) for found in of_words]), codes))
+        columns = np.array([self._trigram_number(trigram) for trigram in trigrams], np.int32)
+        weights = self._idf(np.array([self._trigram_documents[trigram] for trigram in trigrams]))
+        return SparseRows(held.ptr, columns[held.items], weights[held.items]).unit()
+
+    def read(self, texts: Sequence[str]) -> Sentences[Vocabulary, Wholes]:
+        spaced = [_UNIT.sub(" ", text) if _DIGIT.search(text) else text for text in texts]
+        terms, lines = self.reader.coded(spaced, phrases=False)
+        parsed = self._parse(terms, lines)
+        vocabulary = self.word_scorer.prepare([word.lookup for word in parsed.vocabulary])
+        parsed = parsed._replace(weights=parsed.weights * vocabulary.data.prominence[parsed.lines.items])
+
+        dense = {
+            "dense": unit_rows(
+                weighted_sums(SparseRows(*parsed.lines, parsed.weights), vocabulary.data.vectors)
+            )
         }
+        if self.encoder:
+            dense["encoder"] = self.encoder.embed(texts)
+        is_negation = np.array([term.text in NEGATIONS for term in terms], bool)
+        keys = np.array([term.key for term in terms], np.int64)[lines.items]
+        wholes = Wholes(
+            dense,
+            self._trigram_vectors(parsed),
+            negated=np.diff(lines.keep(is_negation[lines.items]).ptr) > 0,
+            keys=np.array([hash(keys[start:end].tobytes()) for start, end in pairwise(lines.ptr.tolist())]),
+            empty=np.diff(parsed.lines.ptr) == 0,
+        )
+        return laid_out(parsed, vocabulary, wholes)
 
-    def _aligned_features(self, values: Array, a: Batch, b: Batch) -> Features:
+    def _matching_features(self, values: Array, a: ModelledBatch, b: ModelledBatch) -> Features:
         """A negation or an antonym counts against a pair as far as the rest matches; the two cancel.
 
         A negation also needs the word that it denies to be matched.
         """
-        found = dict(zip(kernels.COVERAGE_FEATURES, values.T, strict=True))
-        flipped = a.data.whole.negated[a.rows] != b.data.whole.negated[b.rows]
-        opposed, otherwise, denied = found.pop("opposed") > 0, found.pop("otherwise"), found.pop("denied")
-        return found | {
-            "negation": otherwise * denied * (flipped & ~opposed),
-            "antonym": otherwise * (opposed & ~flipped),
-        }
+        found = dict(zip(coverage.VALUES, values.T, strict=True))
+        is_opposed, otherwise, denied = found.pop("opposed") > 0, found.pop("otherwise"), found.pop("denied")
+        if self.aim.is_likeness:
+            is_flipped = a.data.whole.negated[a.rows] != b.data.whole.negated[b.rows]
+            found["negation"] = otherwise * denied * (is_flipped & ~is_opposed)
+            found["antonym"] = otherwise * (is_opposed & ~is_flipped)
+        return found
 
-    def features(self, a: Batch, b: Batch) -> Features:
-        return self._aligned_features(self.values(a, b), a, b) | self._whole_features(a, b, aligned=True)
-
-    def _settled(self, total: Array, a: Batch, b: Batch) -> Array:
-        """The same words score 1, and an empty text has no score. The rows may be shaped to broadcast."""
+    def features(self, a: ModelledBatch, b: ModelledBatch) -> Features:
         x, y = a.data.whole, b.data.whole
-        total.clip(0, 1, out=total)
-        total[x.keys[a.rows] == y.keys[b.rows]] = 1
-        total[x.empty[a.rows] | y.empty[b.rows]] = np.nan
-        return total
+        found = self._matching_features(self.values(a, b), a, b)
+        found |= {name: row_dots(x.dense[name], a.rows, y.dense[name], b.rows) for name in x.dense}
+        return found | {"trigrams": sparse.dots(x.trigrams, a.rows, y.trigrams, b.rows)}
 
-    def pairs(self, a: Batch, b: Batch) -> Array:
-        return self._settled(self.model.total(self.features(a, b), self.model.bias), a, b)
+    def pairs(self, a: ModelledBatch, b: ModelledBatch) -> Array:
+        return _settled(self.model.score(self.features(a, b)), a, b)
 
-    def start(self, a: Batch, b: Batch) -> Array:
+    def start(self, a: ModelledBatch, b: ModelledBatch) -> Array:
+        x, y = a.data.whole, b.data.whole
         out = np.empty((a.size, b.size))
 
         def fill(part: slice) -> None:
-            features = self._whole_features(a.take(part), b, aligned=False)
+            features = {name: x.dense[name][a.rows[part]] @ y.dense[name][b.rows].T for name in x.dense}
+            features["trigrams"] = sparse.products(x.trigrams, a.rows[part], y.trigrams, b.rows)
             out[part] = self.model.total(features, self.model.bias)
 
         spread(fill, a.size, max(128, (1 << 21) // (b.size + 1)))
         return out
 
-    def finish(self, values: Array, a: Batch, b: Batch) -> Array:
-        return self.model.total(self._aligned_features(values, a, b), 0.0)
+    def finish(self, start: Array, values: Array, a: ModelledBatch, b: ModelledBatch) -> Array:
+        return (start + self.model.total(self._matching_features(values, a, b), 0.0)).clip(0, 1)
 
     def _if_all_of_a_matched(self, reached: Array, weight_a: Array, weight_b: Array) -> Array:
         """No term runs against its sign, and those left out here can only lower a score."""
@@ -203,5 +209,5 @@ class SentenceModel(AlignmentScorer):
         best = {"coverage": matched / (weight_a + weight_b), "matched": matched / 2}
         return self.model.total(best | {"unmatched": weight_b - reached}, self.model.most("contained"))
 
-    def matrix(self, a: Batch, b: Batch, floor: float = 0.0) -> Array:
-        return self._settled(super().matrix(a, b, floor), Batch(a.data, a.rows[:, None]), b)
+    def matrix_above(self, a: ModelledBatch, b: ModelledBatch, floor: float) -> Array:
+        return _settled(super().matrix_above(a, b, floor), Batch(a.data, a.rows[:, None]), b)

@@ -1,47 +1,32 @@
 """The published measures on sentences. Each aligns the words of two sentences by a word measure."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from graphsim.measures import links, options, taxonomy, usage
 from graphsim.measures.measure import Measure, Need, Scale, SomeMeasure, stored_index
 from graphsim.measures.options import Option, fraction, positive
-from graphsim.measures.sentences import explaining, published, symss
+from graphsim.measures.sentences import published, symss
+from graphsim.measures.sentences.explaining import explain_alignment
 
-_WORD_MEASURES = (
-    *(m.name for m in (*taxonomy.MEASURES, *links.MEASURES, *usage.MEASURES)),
-    "related",
-    "similar",
+_PUBLISHED_ON_WORDS = (*taxonomy.MEASURES, *links.MEASURES, *usage.MEASURES)
+_WORD_MEASURES = (*(measure.name for measure in _PUBLISHED_ON_WORDS), "related", "similar")
+
+_on_sentences = partial(
+    Measure,
+    family="Sentences",
+    compares="sentences",
+    scale=Scale(),
+    explain=explain_alignment,
+    nearest=None,
+    route=None,
 )
 
-
-def _declared(
-    name: str, summary: str, citation: str, scorer: Callable[..., Any], own: tuple[Option, ...], need: Need
-) -> SomeMeasure:
-    return Measure(
-        name=name,
-        family="Sentences",
-        summary=summary,
-        citation=citation,
-        compares="sentences",
-        scale=Scale(),
-        options=own,
-        needs=(need,),
-        scorer=scorer,
-        explain=partial(explaining.explain_alignment, name=name),
-        nearest=None,
-        route=None,
-    )
-
-
-MEASURES = (
-    _declared(
-        "stasis",
-        "meaning and word order, on li",
-        "Li et al. 2006",
-        published.StasisScorer,
-        (
+MEASURES: tuple[SomeMeasure, ...] = (
+    _on_sentences(
+        name="stasis",
+        summary="meaning and word order, on li",
+        citation="Li et al. 2006",
+        options=(
             options.CORPUS,
             options.ALPHA,
             options.BETA.defaulting(0.45),
@@ -49,39 +34,40 @@ MEASURES = (
             fraction("semantic_threshold", 0.2, "Word scores up to this add no meaning."),
             fraction("order_threshold", 0.4, "Word scores up to this give no position."),
         ),
-        usage.GLOSS_CORPUS,
+        needs=(usage.GLOSS_CORPUS,),
+        scorer=published.StasisScorer,
     ),
-    _declared(
-        "omiotis",
-        "each word's best match by sr",
-        "Tsatsaronis, Varlamis and Vazirgiannis 2010",
-        published.OmiotisScorer,
-        (options.CORPUS.defaulting(None), options.SYNONYMS.defaulting(True)),
-        stored_index("sr"),
+    _on_sentences(
+        name="omiotis",
+        summary="each word's best match by sr",
+        citation="Tsatsaronis, Varlamis and Vazirgiannis 2010",
+        options=(options.CORPUS.defaulting(None), options.SYNONYMS.defaulting(True)),
+        needs=(stored_index("sr"),),
+        scorer=published.OmiotisScorer,
     ),
-    _declared(
-        "sts",
-        "one-to-one matches by spelling and socpmi",
-        "Islam and Inkpen 2008",
-        published.StsScorer,
-        (
+    _on_sentences(
+        name="sts",
+        summary="one-to-one matches by spelling and socpmi",
+        citation="Islam and Inkpen 2008",
+        options=(
             options.CORPUS,
             *options.SOCPMI,
             fraction("string_weight", 0.5, "Spelling's weight against socpmi."),
             fraction("order_weight", 0.0, "The weight of the shared words' order."),
         ),
-        usage.GLOSS_CORPUS,
+        needs=(usage.GLOSS_CORPUS,),
+        scorer=published.StsScorer,
     ),
-    _declared(
-        "symss",
-        "heads with the same role in a parse (a reconstruction)",
-        "Oliva et al. 2011",
-        symss.SymssScorer,
-        (
+    _on_sentences(
+        name="symss",
+        summary="heads with the same role in a parse (a reconstruction)",
+        citation="Oliva et al. 2011",
+        options=(
             Option("word_measure", str, "path", "The measure for heads.", _WORD_MEASURES),
             fraction("penalty", 0.03, "Taken off for each role that only one sentence fills."),
             *(positive(f"{role}_weight", 1.0, f"The weight of the {role} role.") for role in symss.ROLES),
         ),
-        Need("spacy", lambda engine: symss.is_installed(), is_built_ahead=False),
+        needs=(Need("spacy", lambda engine: symss.is_installed(), is_built_ahead=False),),
+        scorer=symss.SymssScorer,
     ),
 )

@@ -1,129 +1,160 @@
 """`stasis`, `omiotis` and `sts`: which words of a sentence count, how much, and by which word measure."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
+from typing import Generic, NamedTuple
 
 import numpy as np
 
 from graphsim.arrays.rows import Array, Ragged, encode, offsets, owners
-from graphsim.corpus.usage import Usage
+from graphsim.corpus.local import LocalCorpus
 from graphsim.measures.engine import Engine
+from graphsim.measures.evidence import Evidence
 from graphsim.measures.scorer import Batch, Options, Scorer
 from graphsim.measures.sentences import kernels
-from graphsim.measures.sentences.alignment import AlignmentScorer, Parsed, Word
+from graphsim.measures.sentences.alignment import AlignmentScorer
+from graphsim.measures.sentences.layout import Parsed, PreparedWords, Sentences, Word, laid_out, without
 from graphsim.measures.sentences.spelling import SpellingScorer
 from graphsim.text.tokens import tokens
 
 
-def frequencies(usage: Usage, texts: Sequence[str]) -> tuple[Array, Array]:
+def frequencies(corpus: LocalCorpus, texts: Sequence[str]) -> tuple[Array, Array]:
     """Each text's count and number of documents. A phrase is as frequent as its rarest word."""
     parts = [tokens(text) or [""] for text in texts]
     starts = offsets([len(part) for part in parts])[:-1]
-    count, documents = usage.frequencies([word for part in parts for word in part])
+    count, documents = corpus.frequencies([word for part in parts for word in part])
     return np.minimum.reduceat(count, starts), np.minimum.reduceat(documents, starts)
 
 
-def wanted(lines: Ragged, unwanted: Sequence[bool] | Array) -> Array:
-    """Which words stay when some of the vocabulary is left out of each sentence that has anything else."""
-    others = ~np.array(unwanted, bool)[lines.items]
-    return others | (np.diff(lines.keep(others).ptr) == 0)[owners(lines.ptr)]
+class PublishedScorer(AlignmentScorer[PreparedWords, None]):
+    word_measure: str
+    word_options: Options
+    besides_matches = "rounding"  # what else a score holds, for explanations
+
+    @abstractmethod
+    def parse(self, texts: Sequence[str]) -> Parsed: ...
+
+    def read(self, texts: Sequence[str]) -> Sentences[PreparedWords, None]:
+        parsed = self.parse(texts)
+        return laid_out(parsed, self.word_scorer.prepare([word.lookup for word in parsed.vocabulary]), None)
+
+    def describe(self, words: Evidence) -> str:
+        """What links two matched words, given the word measure's evidence."""
+        return f"{self.word_measure}: {words.reason}"
 
 
-class StasisScorer(AlignmentScorer):
+class StasisScorer(PublishedScorer[object]):
+    word_measure = "li"
+    besides_matches = "word order"
+
     def __init__(self, engine: Engine, options: Options) -> None:
-        self.word_measure = "li", {"alpha": options["alpha"], "beta": options["beta"], "shared_lemma": True}
-        li = engine.scorer("li", **self.word_measure[1])
-        super().__init__(
-            kernels.STASIS, [options[name] for name in ("delta", "semantic_threshold", "order_threshold")], li
-        )
-        self.reader, self.usage = engine.reader, engine.usage(options["corpus"])
-
-    def parse(self, texts: Sequence[str]) -> Parsed:
-        terms, lines = self.reader.coded(texts)
-        first, places = lines.firsts()[0], np.arange(len(lines.items)) - lines.ptr[owners(lines.ptr)] + 1
-        count, _ = frequencies(self.usage, [term.text for term in terms])
-        information = np.maximum(1 - np.log(count + 1) / np.log(self.usage.about.tokens + 1), 1e-6)
-        return Parsed(
-            [Word(t.text, t.lookup, t.key) for t in terms],
-            lines.keep(first),
-            information[lines.items[first]],
-            places[first],
-        )
-
-
-class OmiotisScorer(AlignmentScorer):
-    def __init__(self, engine: Engine, options: Options) -> None:
-        self.word_measure = "sr", {"synonyms_score_one": options["synonyms_score_one"]}
-        super().__init__(kernels.OMIOTIS, [], engine.scorer("sr", **self.word_measure[1]))
+        self.word_options = {"alpha": options["alpha"], "beta": options["beta"], "shared_lemma": True}
+        constants = [options["delta"], options["semantic_threshold"], options["order_threshold"]]
+        super().__init__(kernels.STASIS, constants, engine.scorer(self.word_measure, **self.word_options))
         self.reader = engine.reader
-        self.usage = engine.usage(options["corpus"]) if options["corpus"] else None
-        if not self.usage:  # every word weighs 1
-            self.ceiling = lambda reached, m, n: (1 + reached / n) / 2
+        self.corpus = engine.usage(options["corpus"])
+
+    def parse(self, texts: Sequence[str]) -> Parsed:
+        """A word counts once, at its first position, and weighs by its information in the corpus."""
+        terms, lines = self.reader.coded(texts)
+        is_first, _ = lines.firsts()
+        positions = np.arange(len(lines.items)) - lines.ptr[owners(lines.ptr)] + 1
+        count, _ = frequencies(self.corpus, [term.text for term in terms])
+        information = np.maximum(1 - np.log(count + 1) / np.log(self.corpus.about.tokens + 1), 1e-6)
+        vocabulary = [Word(term.text, term.lookup, term.key) for term in terms]
+        return Parsed(
+            vocabulary, lines.keep(is_first), information[lines.items[is_first]], positions[is_first]
+        )
+
+
+def _omiotis_ceiling(reached: Array, words_a: Array, words_b: Array) -> Array:
+    """With weights of 1: all of A's words match, and B's as well as they can."""
+    return (1 + reached / words_b) / 2
+
+
+class OmiotisScorer(PublishedScorer[object]):
+    word_measure = "sr"
+
+    def __init__(self, engine: Engine, options: Options) -> None:
+        self.word_options = {"synonyms_score_one": options["synonyms_score_one"]}
+        super().__init__(kernels.OMIOTIS, [], engine.scorer(self.word_measure, **self.word_options))
+        self.reader = engine.reader
+        self.corpus = engine.usage(options["corpus"]) if options["corpus"] else None
+        self.ceiling = None if self.corpus else _omiotis_ceiling
 
     def parse(self, texts: Sequence[str]) -> Parsed:
         terms, lines = self.reader.coded(texts)
-        lines = lines.keep(wanted(lines, [term.function for term in terms]))
-        first, times = Ragged(lines.ptr, encode([term.lemma for term in terms])[1][lines.items]).firsts()
-        lines, weights = lines.keep(first), np.ones(first.sum())
-        if self.usage:
-            _, documents = frequencies(self.usage, [term.lemma for term in terms])
-            weights = (
-                times[first] * np.log(1 + self.usage.about.documents / np.maximum(documents, 1))[lines.items]
-            )
+        lines = lines.keep(without(lines, [term.function for term in terms]))
+        lemmas = [term.lemma for term in terms]
+        is_first, times = Ragged(lines.ptr, encode(lemmas)[1][lines.items]).firsts()
+        lines = lines.keep(is_first)
+        weights = np.ones(len(lines.items))
+        if self.corpus:  # TF-IDF, over the greatest in the text
+            _, documents = frequencies(self.corpus, lemmas)
+            idf = np.log(1 + self.corpus.about.documents / np.maximum(documents, 1))
+            weights = times[is_first] * idf[lines.items]
             heaviest = np.zeros(len(texts))
             np.maximum.at(heaviest, owners(lines.ptr), weights)
             weights /= heaviest[owners(lines.ptr)]
         # Unknown words are scored too, as nothing, so that the bound in `duplicates` sees equal ones.
-        return Parsed(
-            [Word(t.lemma, t.lookup or "?", t.lemma_key) for t in terms],
-            lines,
-            weights,
-            np.zeros(len(weights)),
-        )
+        vocabulary = [Word(term.lemma, term.lookup or "?", term.lemma_key) for term in terms]
+        return Parsed(vocabulary, lines, weights, np.zeros(len(weights)))
 
 
-class Blend(Scorer):
+class Blended(NamedTuple, Generic[PreparedWords]):
+    spelling: Batch[Ragged]
+    usage: Batch[PreparedWords]
+
+
+class Blend(Scorer[Blended[PreparedWords]]):
     """A weighted mean of spelling and a corpus measure, reading no score as 0."""
 
-    def __init__(self, first: Scorer, second: Scorer, weight: float) -> None:
-        self.parts, self.weight = (first, second), weight
+    def __init__(self, usage: Scorer[PreparedWords], spelling_weight: float) -> None:
+        self.spelling, self.usage, self.spelling_weight = SpellingScorer(), usage, spelling_weight
 
-    def prepare(self, texts: Sequence[str]) -> Batch:
+    def prepare(self, texts: Sequence[str]) -> Batch[Blended[PreparedWords]]:
         single = [text if len(tokens(text)) == 1 else "" for text in texts]  # `3.5` is a phrase to a corpus
-        return Batch([self.parts[0].prepare(texts), self.parts[1].prepare(single)], np.arange(len(texts)))
+        return Batch(Blended(self.spelling.prepare(texts), self.usage.prepare(single)), np.arange(len(texts)))
 
-    def _blend(self, call: str, a: Batch, b: Batch) -> Array:
-        first, second = (
-            getattr(part, call)(x.take(a.rows), y.take(b.rows))
-            for part, x, y in zip(self.parts, a.data, b.data, strict=True)
-        )
-        np.fmax(first, 0, out=first)
-        np.fmax(second, 0, out=second)
-        first *= self.weight
-        second *= 1 - self.weight
-        return np.add(first, second, out=first)
+    def _mean(self, spelling: Array, usage: Array) -> Array:
+        """In place, since these may be large tables."""
+        np.fmax(usage, 0, out=usage)
+        usage *= 1 - self.spelling_weight
+        spelling *= self.spelling_weight
+        return np.add(spelling, usage, out=spelling)
 
-    def pairs(self, a: Batch, b: Batch) -> Array:
-        return self._blend("pairs", a, b)
+    def pairs(self, a: Batch[Blended[PreparedWords]], b: Batch[Blended[PreparedWords]]) -> Array:
+        spelling = self.spelling.pairs(a.data.spelling.take(a.rows), b.data.spelling.take(b.rows))
+        return self._mean(spelling, self.usage.pairs(a.data.usage.take(a.rows), b.data.usage.take(b.rows)))
 
-    def matrix(self, a: Batch, b: Batch) -> Array:
-        return self._blend("matrix", a, b)
+    def matrix(self, a: Batch[Blended[PreparedWords]], b: Batch[Blended[PreparedWords]]) -> Array:
+        spelling = self.spelling.matrix(a.data.spelling.take(a.rows), b.data.spelling.take(b.rows))
+        return self._mean(spelling, self.usage.matrix(a.data.usage.take(a.rows), b.data.usage.take(b.rows)))
 
 
-class StsScorer(AlignmentScorer):
+def _sts_ceiling(reached: Array, m: Array, n: Array) -> Array:
+    """Matches are one to one, so there are at most as many as A has words."""
+    return np.minimum(reached, m) * (m + n) / (2 * m * n)
+
+
+class StsScorer(PublishedScorer[Blended[object]]):
+    word_measure = "socpmi"
+
     def __init__(self, engine: Engine, options: Options) -> None:
-        self.word_measure = "socpmi", {name: options[name] for name in ("corpus", "delta", "gamma", "scale")}
-        socpmi = engine.scorer("socpmi", **self.word_measure[1])
-        super().__init__(
-            kernels.STS, [options["order_weight"]], Blend(SpellingScorer(), socpmi, options["string_weight"])
-        )
+        self.word_options = {name: options[name] for name in ("corpus", "delta", "gamma", "scale")}
+        blend = Blend(engine.scorer(self.word_measure, **self.word_options), options["string_weight"])
+        super().__init__(kernels.STS, [options["order_weight"]], blend)
         self.reader = engine.reader
-        self.ceiling = lambda reached, m, n: np.minimum(reached, m) * (m + n) / (2 * m * n)
+        self.ceiling = _sts_ceiling
 
     def parse(self, texts: Sequence[str]) -> Parsed:
         terms, lines = self.reader.coded(texts, phrases=False)
-        ptr, items = lines.keep(wanted(lines, [term.function for term in terms]))
-        used, items = np.unique(items, return_inverse=True)
-        vocabulary, codes = encode(
-            [Word(t.lemma, t.lemma, t.lemma_key) for t in map(terms.__getitem__, used.tolist())]
-        )
-        return Parsed(vocabulary, Ragged(ptr, codes[items]), np.ones(len(items)), np.zeros(len(items)))
+        lines = lines.keep(without(lines, [term.function for term in terms]))
+        used, among_used = np.unique(lines.items, return_inverse=True)
+        lemmas = [Word(terms[at].lemma, terms[at].lemma, terms[at].lemma_key) for at in used.tolist()]
+        vocabulary, codes = encode(lemmas)
+        count = len(lines.items)
+        return Parsed(vocabulary, Ragged(lines.ptr, codes[among_used]), np.ones(count), np.zeros(count))
+
+    def describe(self, words: Evidence) -> str:
+        return f"spelling, and socpmi {words.score or 0:.2f}"

@@ -12,10 +12,24 @@ LONGEST = 62  # characters of a word that are compared
 
 
 @helper
+def _count_bits(bits: int) -> int:
+    """Add up the bits in pairs, then in fours, and so on."""
+    bits -= (bits >> 1) & 0x5555555555555555
+    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333)
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F
+    bits += bits >> 8
+    bits += bits >> 16
+    return (bits + (bits >> 32)) & 127
+
+
+@helper
 def likeness(x: Array, y: Array, places: Array, runs: Array) -> float:
     """The mean of length² / (|x| |y|) for the longest common subsequence, prefix and substring.
 
-    `places[c]` has a bit for each place of the character c in x.
+    `places[c]` has a bit for each place of the character c in x. The subsequence is Hyyrö's bit-parallel one.
+
+    >>> round(SpellingScorer().one("albastru", "alabaster"), 4)  # (7² + 2² + 4²) / (3 · 8 · 9)
+    0.3194
     """
     everywhere = (1 << len(x)) - 1
     unmatched, anywhere = everywhere, 0
@@ -26,10 +40,7 @@ def likeness(x: Array, y: Array, places: Array, runs: Array) -> float:
         unmatched = ((unmatched + matched) | (unmatched - matched)) & everywhere
     if not anywhere:
         return 0.0
-    matched = unmatched ^ everywhere
-    matched -= (matched >> 1) & 0x5555555555555555
-    matched = (matched & 0x3333333333333333) + ((matched >> 2) & 0x3333333333333333)
-    subsequence = (((matched + (matched >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56) & 127
+    subsequence = _count_bits(unmatched ^ everywhere)
     prefix = 0
     while prefix < min(len(x), len(y)) and x[prefix] == y[prefix]:
         prefix += 1
@@ -56,24 +67,24 @@ def _fill(a: Ragged, rows_a: Array, b: Ragged, rows_b: Array, alphabet: int, out
             places[character] = 0
 
 
-def _alphabet(a: Batch, b: Batch) -> int:
+def _alphabet(a: Batch[Ragged], b: Batch[Ragged]) -> int:
     return int(max(a.data.items.max(initial=0), b.data.items.max(initial=0))) + 1
 
 
-class SpellingScorer(Scorer):
-    def prepare(self, texts: Sequence[str]) -> Batch:
+class SpellingScorer(Scorer[Ragged]):
+    def prepare(self, texts: Sequence[str]) -> Batch[Ragged]:
         texts = [text[:LONGEST] for text in texts]
         characters = np.frombuffer(bytearray("".join(texts), "utf-32-le", "replace"), np.uint32)
         return Batch(
             Ragged(offsets([len(text) for text in texts]), characters), np.arange(len(texts), dtype=np.int32)
         )
 
-    def pairs(self, a: Batch, b: Batch) -> Array:
+    def pairs(self, a: Batch[Ragged], b: Batch[Ragged]) -> Array:
         out, others, alphabet = np.empty((a.size, 1)), b.rows.reshape(-1, 1), _alphabet(a, b)
         spread(lambda at: _fill(a.data, a.rows[at], b.data, others[at], alphabet, out[at]), a.size, 1 << 16)
         return out.ravel()
 
-    def matrix(self, a: Batch, b: Batch) -> Array:
+    def matrix(self, a: Batch[Ragged], b: Batch[Ragged]) -> Array:
         out, others, alphabet = np.empty((a.size, b.size)), b.rows.reshape(1, -1), _alphabet(a, b)
         spread(lambda at: _fill(a.data, a.rows[at], b.data, others, alphabet, out[at]), a.size, 64)
         return out

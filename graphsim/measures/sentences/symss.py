@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from graphsim.io.settings import require
 from graphsim.measures.engine import Engine
 from graphsim.measures.scorer import Batch, Options, Scorer
 from graphsim.measures.sentences import kernels
-from graphsim.measures.sentences.alignment import AlignmentScorer, Parsed, Word
+from graphsim.measures.sentences.layout import Parsed, PreparedWords, Word
+from graphsim.measures.sentences.published import PublishedScorer
 from graphsim.text.english import FUNCTION_WORDS
 from graphsim.text.readings import pos_class
 from graphsim.text.sentences import key
@@ -59,65 +60,74 @@ def role(token: Any) -> str | None:
     return None if token.pos_ == "ADP" else _DEPENDENTS.get(relation)
 
 
-class Scaled(Scorer):
-    """Any word measure, brought into [0, 1]."""
+class ScaledWords(NamedTuple, Generic[PreparedWords]):
+    words: Batch[PreparedWords]
+    units: Array  # a pair's score is divided by the greater of its words' units
 
-    def __init__(self, engine: Engine, name: str) -> None:
-        self.inner = engine.scorer(name)
-        unit = engine.measure(name).scale.unit
-        self.top, self.by_self = unit or 1.0, unit is None
 
-    def prepare(self, texts: Sequence[str]) -> Batch:
-        inner = self.inner.prepare(texts)
-        tops = (
-            np.fmax(self.inner.pairs(inner, inner), 1e-9) if self.by_self else np.full(len(texts), self.top)
+class Scaled(Scorer[ScaledWords[PreparedWords]]):
+    """Any word measure, brought into [0, 1] by its scale's `unit`."""
+
+    def __init__(self, inner: Scorer[PreparedWords], unit: float | None) -> None:
+        self.inner, self.unit = inner, unit
+
+    def prepare(self, texts: Sequence[str]) -> Batch[ScaledWords[PreparedWords]]:
+        words = self.inner.prepare(texts)
+        units = (
+            np.full(len(texts), float(self.unit))
+            if self.unit
+            else np.fmax(self.inner.pairs(words, words), 1e-9)
         )
-        return Batch((inner, tops), np.arange(len(texts)))
+        return Batch(ScaledWords(words, units), np.arange(len(texts)))
 
-    def pairs(self, a: Batch, b: Batch) -> Array:
-        scores = self.inner.pairs(a.data[0].take(a.rows), b.data[0].take(b.rows))
-        return (scores / np.maximum(a.data[1][a.rows], b.data[1][b.rows])).clip(0, 1)
+    def pairs(self, a: Batch[ScaledWords[PreparedWords]], b: Batch[ScaledWords[PreparedWords]]) -> Array:
+        scores = self.inner.pairs(a.data.words.take(a.rows), b.data.words.take(b.rows))
+        return (scores / np.maximum(a.data.units[a.rows], b.data.units[b.rows])).clip(0, 1)
 
-    def matrix(self, a: Batch, b: Batch) -> Array:
-        scores = self.inner.matrix(a.data[0].take(a.rows), b.data[0].take(b.rows))
-        scores /= np.maximum.outer(a.data[1][a.rows], b.data[1][b.rows])
+    def matrix(self, a: Batch[ScaledWords[PreparedWords]], b: Batch[ScaledWords[PreparedWords]]) -> Array:
+        scores = self.inner.matrix(a.data.words.take(a.rows), b.data.words.take(b.rows))
+        scores /= np.maximum.outer(a.data.units[a.rows], b.data.units[b.rows])
         return scores.clip(0, 1, out=scores)
 
 
-class SymssScorer(AlignmentScorer):
+class Head(NamedTuple):
+    lemma: str
+    pos: str | None
+    role: int
+
+
+def _heads(document: Any) -> list[Head]:
+    roles = ((token, role(token)) for token in document if not (token.is_punct or token.is_space))
+    return [Head(token.lemma_, _POS.get(token.pos_), ROLES.index(name)) for token, name in roles if name]
+
+
+class SymssScorer(PublishedScorer[ScaledWords[object]]):
+    besides_matches = "roles that only one sentence fills"
+
     def __init__(self, engine: Engine, options: Options) -> None:
         self.parser, self.lexicon = parser(), engine.lexicon
-        self.word_measure = options["word_measure"], {}
-        super().__init__(kernels.SYMSS, [options["penalty"]], Scaled(engine, options["word_measure"]))
+        self.word_measure, self.word_options = options["word_measure"], {}
+        scaled = Scaled(engine.scorer(self.word_measure), engine.measure(self.word_measure).scale.unit)
+        super().__init__(kernels.SYMSS, [options["penalty"]], scaled)
         self.role_weights = np.array([options[f"{name}_weight"] for name in ROLES])
 
     def parse(self, texts: Sequence[str]) -> Parsed:
-        heads, sizes = [], []
-        for document in track(self.parser.pipe(texts, batch_size=256), "Parsing", len(texts)):
-            found = [(token, role(token)) for token in document]
-            line = [
-                (t.lemma_, _POS.get(t.pos_), ROLES.index(name))
-                for t, name in found
-                if name and not (t.is_punct or t.is_space)
-            ]
-            heads += line
-            sizes.append(len(line))
-        lemmas = {lemma: normal(lemma) for lemma, _, _ in heads}
+        documents = track(self.parser.pipe(texts, batch_size=256), "Parsing", len(texts))
+        lines = [_heads(document) for document in documents]
+        heads = [head for line in lines for head in line]
+        forms = {head.lemma: normal(head.lemma) for head in heads}
         readings = self.lexicon.spelled(
-            {form: form for form in lemmas.values() if form not in FUNCTION_WORDS}, brief=True
+            {form: form for form in forms.values() if form not in FUNCTION_WORDS}, brief=True
         )
 
         @cache
-        def word(lemma: str, pos: str | None) -> Word:
-            known = any(pos_class(reading.pos) == pos for reading in readings.get(lemma, ()))
-            return Word(lemma, f"{lemma}#{pos}" if known else "", key(lemma))
+        def word(form: str, pos: str | None) -> Word:
+            is_known = any(pos_class(reading.pos) == pos for reading in readings.get(form, ()))
+            return Word(form, f"{form}#{pos}" if is_known else "", key(form))
 
-        words = [word(lemmas[lemma], pos) for lemma, pos, _ in heads]
+        words = [word(forms[head.lemma], head.pos) for head in heads]
         vocabulary, codes = encode(words)
-        roles = np.array([name for _, _, name in heads], np.int64)
-        return Parsed(
-            vocabulary,
-            Ragged(offsets(sizes), codes),
-            self.role_weights[roles] * [1 if w.lookup else -1 for w in words],
-            roles,
-        )
+        roles = np.array([head.role for head in heads], np.int64)
+        signs = np.array([1 if found.lookup else -1 for found in words], np.int64)
+        laid = Ragged(offsets([len(line) for line in lines]), codes)
+        return Parsed(vocabulary, laid, self.role_weights[roles] * signs, roles)
