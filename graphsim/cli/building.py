@@ -125,7 +125,10 @@ def remove(name: str, home: str | None, neo4j: bool) -> None:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--corpus", required=True, help="The corpus for the models that take one.")
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the weights, as JSON.")
+@click.option(
+    "--encoder/--no-encoder", default=True, help="Also fit the models that take the default encoder."
+)
 @common.home_option
-def fit(folder: Path, corpus: str, output: str, home: str | None) -> None:
+def fit(folder: Path, corpus: str, output: str, encoder: bool, home: str | None) -> None:
     """Fit related and similar again, on men-dev, mturk287, simverb-dev and stsb-train (.tsv) under FOLDER."""
-    graphsim.open(home).fit(folder, corpus, output)
+    graphsim.open(home).fit(folder, corpus, output, "default" if encoder else None)

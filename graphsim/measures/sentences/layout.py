@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from graphsim.arrays.rows import Array, Ragged, SparseRows, owners, select
+from graphsim.arrays.rows import Array, Ragged, SparseRows, owners, take_rows
 from graphsim.measures.scorer import Batch
 
 PreparedWords = TypeVar("PreparedWords")  # what the word measure makes of a vocabulary
@@ -37,8 +37,7 @@ class Lines(NamedTuple):
     codes: Array  # each word's position in the vocabulary
 
     def take(self, rows: Array) -> "Lines":
-        ptr, source = select(self.ptr, rows)
-        return Lines(ptr, *(column[source] for column in self[1:]))
+        return take_rows(self, rows)
 
     def lengths(self) -> Array:
         return np.diff(self.ptr)
