@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from graphsim.measures.fitted import bags, embedding
-from graphsim.measures.fitted.space import SPACES
+from graphsim.measures.fitted.space import RELATED, SIMILAR
 from graphsim.measures.links import hso
 from graphsim.measures.registry import MEASURES
 from graphsim.measures.taxonomy.kernels import JCN_TOP
@@ -50,7 +50,7 @@ CONSTANTS: dict[str, object] = {
     "near_links": any_of(embedding.NEAR_LINKS),
     "uses_power": bags.POWER,
     "inflected_weight": bags.INFLECTED,
-    "rare_sense_power": 0.25,
+    "rare_sense_power": 0.25,  # a test holds it equal to the power in `graph_features.discounted`
     "hso_up": any_of(hso.UP),
     "hso_down": any_of(hso.DOWN),
     "hso_sideways": any_of(hso.SIDEWAYS),
@@ -72,8 +72,9 @@ def values_for(query: str) -> dict[str, object]:
         values[fragment.stem] = fragment.read_text("utf-8").rstrip("\n")
     if query in MEASURES:
         values |= {f"default.{option.name}": option.default for option in MEASURES[query].options}
-    if query in SPACES:
-        values["vector"] = SPACES[query]
+    for aim in (RELATED, SIMILAR):
+        if aim.name == query:
+            values["vector"] = aim.vectors
     return values
 
 
