@@ -1,53 +1,78 @@
 """Find the best of a measure's own words for a text."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 from graphsim.measures.engine import Engine
-from graphsim.measures.scorer import Ranking, WordScorer
+from graphsim.measures.scorer import Prepared, Ranking, WordScorer
 from graphsim.text.lexicon import Lexicon, is_sense_name
 from graphsim.text.spelling import normal, twin
+
+ROUNDING = 1e-5  # the share by which a score in a ranking may differ from the same score for one pair
 
 
 def spellings(lexicon: Lexicon, text: str) -> set[str]:
     """What a query word's twins and base forms have in common with it."""
     form = normal(text)
-    return {twin(form), *(twin(reading.word) for reading in lexicon.spelled({form: form})[form])}
+    base_forms = [reading.word for reading in lexicon.spelled({form: form})[form]]
+    return {twin(word) for word in (form, *base_forms)}
 
 
-def _nearest(engine: Engine, scorer: WordScorer[Any], text: str, k: int, drops_inflections: bool) -> Ranking:
-    """The best words, each once; or the best senses, for a sense."""
-    senses = is_sense_name(text)
-    excluded = (
-        {engine.lexicon.readings([text])[text][0].synset} if senses else spellings(engine.lexicon, text)
-    )
+def _best_kept(ranked: Callable[[int], Ranking], keep: Callable[[Ranking], Ranking], k: int) -> Ranking:
+    """Ask for ever longer rankings, until `keep` leaves `k` entries or no more have a score above 0."""
     count = 2 * k + 20
     while True:
-        ranked = scorer.ranked(text, count, senses)
-        seen, found = set(excluded), []
-        for word, score in ranked:
-            key = word if senses else twin(word)
-            if score > 0 and key not in seen:
-                seen.add(key)
-                found.append((word, score))
-        if drops_inflections and not senses:
-            found = _without_inflections(engine, scorer, text, found)
-        if len(found) >= k or len(ranked) < count or ranked[-1][1] <= 0:
-            return found[:k]
+        positive = [(word, score) for word, score in ranked(count) if score > 0]
+        kept = keep(positive)
+        if len(kept) >= k or len(positive) < count:
+            return kept[:k]
         count *= 4
 
 
-def _without_inflections(engine: Engine, scorer: WordScorer[Any], text: str, found: Ranking) -> Ranking:
+def _each_once(ranking: Ranking, excluded: set[str], key_of: Callable[[str], str]) -> Ranking:
+    seen = set(excluded)
+    kept = []
+    for word, score in ranking:
+        key = key_of(word)
+        if key not in seen:
+            seen.add(key)
+            kept.append((word, score))
+    return kept
+
+
+def _nearest_senses(engine: Engine, scorer: WordScorer[Prepared], sense: str, k: int) -> Ranking:
+    own_name = engine.lexicon.readings([sense])[sense][0].synset
+    keep = partial(_each_once, excluded={own_name}, key_of=str)
+    return _best_kept(lambda count: scorer.ranked(sense, count, True), keep, k)
+
+
+def _without_inflections(engine: Engine, scorer: WordScorer[Prepared], text: str, found: Ranking) -> Ranking:
     """A word such as `glasses` may score more through its base form, which is then listed in its stead."""
     inflected = [word for word, _ in found if engine.lexicon.inflection.bases(word)]
-    in_full = dict(zip(inflected, scorer.score([text] * len(inflected), inflected).tolist(), strict=True))
-    return [(word, score) for word, score in found if in_full.get(word, score) <= score + 1e-5 * abs(score)]
+    scores = scorer.score([text] * len(inflected), inflected).tolist()
+    with_base_forms = dict(zip(inflected, scores, strict=True))
+    return [
+        (word, score)
+        for word, score in found
+        if with_base_forms.get(word, score) <= score + ROUNDING * abs(score)
+    ]
 
 
-def nearest_words(engine: Engine, scorer: WordScorer[Any], text: str, k: int) -> Ranking:
-    """For a scorer that ranks whole words."""
-    return _nearest(engine, scorer, text, k, drops_inflections=False)
+def nearest_words(engine: Engine, scorer: WordScorer[Prepared], text: str, k: int) -> Ranking:
+    """The best words, each once; or the best senses, for a sense. For a scorer that ranks whole words."""
+    if is_sense_name(text):
+        return _nearest_senses(engine, scorer, text, k)
+    keep = partial(_each_once, excluded=spellings(engine.lexicon, text), key_of=twin)
+    return _best_kept(lambda count: scorer.ranked(text, count, False), keep, k)
 
 
-def nearest_by_senses(engine: Engine, scorer: WordScorer[Any], text: str, k: int) -> Ranking:
-    """For a scorer that ranks each word by its own senses. Every score is what `similarity` gives."""
-    return _nearest(engine, scorer, text, k, drops_inflections=True)
+def nearest_by_senses(engine: Engine, scorer: WordScorer[Prepared], text: str, k: int) -> Ranking:
+    """The same for a scorer that ranks each word by its own senses. Scores are what `similarity` gives."""
+    if is_sense_name(text):
+        return _nearest_senses(engine, scorer, text, k)
+    excluded = spellings(engine.lexicon, text)
+
+    def keep(ranking: Ranking) -> Ranking:
+        return _without_inflections(engine, scorer, text, _each_once(ranking, excluded, twin))
+
+    return _best_kept(lambda count: scorer.ranked(text, count, False), keep, k)

@@ -2,7 +2,8 @@
 
 import numbers
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from graphsim.corpus.usage import GLOSSES
@@ -21,34 +22,48 @@ class Option:
     choices: tuple[Any, ...] = ()
     low: float = 0
     high: float = 1e9
+    # Turns the other spellings of a choice into the choice.
+    respell: Callable[[str], str] | None = field(default=None, repr=False)
 
     def defaulting(self, default: Any) -> "Option":
         return replace(self, default=default)
 
-    def checked(self, value: Any) -> Any:
+    def checked(self, value: object) -> Any:
         """The value in its plain type. None stands for the default."""
         if value is None:
             return self.default
-        if self.name == "pos" and isinstance(value, str):
-            value = _POS_SPELLINGS.get(value.lower(), value.lower())
+        if self.respell and isinstance(value, str):
+            value = self.respell(value)
         if self.type is str and isinstance(value, os.PathLike):
             value = os.path.abspath(value)  # noqa: PTH100
-        if self.type in (int, float):
-            kind = numbers.Integral if self.type is int else numbers.Real
-            fits = (
-                isinstance(value, kind)
-                and not isinstance(value, bool)
-                and self.low <= float(value) <= self.high
-            )
-            wanted = f"a {'whole ' * (self.type is int)}number from {self.low:g} to {self.high:g}"
-        else:
-            fits = value in (True, False) if self.type is bool else isinstance(value, str)
-            wanted = "True or False" if self.type is bool else "a string"
-        if self.choices:
-            fits, wanted = fits and value in self.choices, "one of " + ", ".join(map(str, self.choices))
-        if not fits:
-            raise InputError(f"The option {self.name} must be {wanted}, not {value!r}.")
+        if not self._fits_type(value) or (self.choices and value not in self.choices):
+            raise InputError(f"The option {self.name} must be {self._wanted()}, not {value!r}.")
         return self.type(value)
+
+    def _fits_type(self, value: object) -> bool:
+        if self.type is bool:
+            return value in (True, False)
+        if self.type is str:
+            return isinstance(value, str)
+        if isinstance(value, bool) or not isinstance(value, numbers.Real):
+            return False
+        if self.type is int and not isinstance(value, numbers.Integral):
+            return False
+        return self.low <= float(value) <= self.high
+
+    def _wanted(self) -> str:
+        if self.choices:
+            return "one of " + ", ".join(map(str, self.choices))
+        if self.type is bool:
+            return "True or False"
+        if self.type is str:
+            return "a string"
+        number = "a whole number" if self.type is int else "a number"
+        return f"{number} from {self.low:g} to {self.high:g}"
+
+
+def _pos_letter(spelling: str) -> str:
+    return _POS_SPELLINGS.get(spelling.lower(), spelling.lower())
 
 
 def fraction(name: str, default: float, help: str) -> Option:
@@ -59,7 +74,9 @@ def positive(name: str, default: float, help: str, high: float = 1e9) -> Option:
     return Option(name, float, default, help, low=1e-6, high=high)
 
 
-POS = Option("pos", str, None, "Use only senses of this part of speech.", tuple(POS_NAMES))
+POS = Option(
+    "pos", str, None, "Use only senses of this part of speech.", tuple(POS_NAMES), respell=_pos_letter
+)
 LANG = Option(
     "lang", str, None, "The words' language in the Open Multilingual Wordnet, or one for each side: spa,fra."
 )

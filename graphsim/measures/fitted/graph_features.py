@@ -11,7 +11,8 @@ from graphsim.arrays.rows import Array, Ragged, SparseRows, distinct, places
 from graphsim.measures.fitted.embedding import FLAGS
 from graphsim.measures.fitted.model import Features
 from graphsim.measures.fitted.space import Aim, Space
-from graphsim.measures.taxonomy.kernels import Columns, Model, best_between
+from graphsim.measures.taxonomy import searches
+from graphsim.measures.taxonomy.kernels import AncestorSearch, Subhierarchy, best_between
 from graphsim.measures.taxonomy.scorer import TaxonomyScorer
 
 LIN = len(FLAGS)  # its row among the best-of features
@@ -29,7 +30,7 @@ def _fill_pairs(
     b: SparseRows,
     rows_b: Array,
     relations: SparseRows,
-    lin: Model,
+    lin: AncestorSearch,
     with_lin: bool,
     out: Array,
 ) -> None:
@@ -93,7 +94,7 @@ class GraphColumns(NamedTuple):
     bags: SparseRows  # with each synset as its place among the distinct ones
     holders: SparseRows  # for each of those places, the columns whose bags hold it
     place_of: Array
-    hierarchy: Columns | None
+    hierarchy: Subhierarchy | None
     sums: Array
     lengths: Array
 
@@ -101,7 +102,9 @@ class GraphColumns(NamedTuple):
 class GraphFeatures:
     def __init__(self, space: Space, aim: Aim) -> None:
         self.space, self.aim = space, aim
-        self.lin = TaxonomyScorer(space.engine, "lin", {"pos": None, "virtual_root": True, "ic": "seco"})
+        self.lin = TaxonomyScorer(
+            searches.lin, space.engine, {"pos": None, "virtual_root": True, "ic": "seco"}
+        )
 
     def prepare(self, bags: SparseRows) -> GraphWords:
         sums = self.space.sums(self.aim, bags)
@@ -121,7 +124,7 @@ class GraphFeatures:
 
         def fill(part: slice) -> None:
             _fill_pairs(
-                a.bags, rows_a[part], b.bags, rows_b[part], relations, self.lin.model, with_lin, best[part]
+                a.bags, rows_a[part], b.bags, rows_b[part], relations, self.lin.search, with_lin, best[part]
             )
 
         spread(fill, len(rows_a), 1 << 14)

@@ -4,7 +4,19 @@ import math
 from functools import partial
 
 from graphsim.measures import options
-from graphsim.measures.links import explain_glosses, explain_paths, hso, lesk, sr, vector, xsim
+from graphsim.measures.links import (
+    hso,
+    hso_explaining,
+    lesk,
+    lesk_explaining,
+    sr,
+    sr_explaining,
+    vector,
+    vector_explaining,
+    xsim,
+    xsim_explaining,
+)
+from graphsim.measures.links.hso_shapes import STRONG
 from graphsim.measures.measure import Measure, Scale, stored_index
 from graphsim.measures.nearest import nearest_by_senses
 from graphsim.measures.options import Option
@@ -21,15 +33,15 @@ MEASURES = (
         summary="best short path with few turns, over most links",
         citation="Hirst and St-Onge 1998",
         compares="words",
-        scale=Scale(0, hso.STRONG, unit=hso.STRONG),
+        scale=Scale(0, STRONG, unit=STRONG),
         options=(
             *_SENSES,
-            Option("c", float, 8.0, "HSO: a path's score before its length and turns.", high=hso.STRONG),
-            Option("k", float, 1.0, "HSO: the cost of a turn.", high=hso.STRONG),
+            Option("c", float, 8.0, "HSO: a path's score before its length and turns.", high=STRONG),
+            Option("k", float, 1.0, "HSO: the cost of a turn.", high=STRONG),
         ),
         needs=(stored_index("hso"),),
         scorer=hso.HsoScorer,
-        explain=partial(explain_senses, explain_paths.hirst_st_onge),
+        explain=partial(explain_senses, hso_explaining.explain),
         nearest=nearest_by_senses,
         route=SenseRoute("hso"),
     ),
@@ -43,7 +55,7 @@ MEASURES = (
         options=(*_SENSES, options.SYNONYMS),
         needs=(stored_index("sr"),),
         scorer=sr.SrScorer,
-        explain=partial(explain_senses, explain_paths.semantic_relatedness),
+        explain=partial(explain_senses, sr_explaining.explain),
         nearest=nearest_by_senses,
         route=SenseRoute("sr", ServerIndex("sr", lists=sr.labels_for_server)),
     ),
@@ -57,7 +69,7 @@ MEASURES = (
         options=(*_SENSES, Option("stopwords", bool, True, "Leave function words out.")),
         needs=(stored_index("lesk"),),
         scorer=lesk.LeskScorer,
-        explain=partial(explain_senses, explain_glosses.overlaps),
+        explain=partial(explain_senses, lesk_explaining.explain),
         nearest=nearest_by_senses,
         route=None,
     ),
@@ -71,7 +83,7 @@ MEASURES = (
         options=_SENSES,
         needs=(stored_index("vector"),),
         scorer=vector.scorer,
-        explain=partial(explain_senses, explain_glosses.heaviest_words),
+        explain=partial(explain_senses, vector_explaining.explain),
         nearest=nearest_by_senses,
         route=SenseRoute("vector", ServerIndex("vector", vectors=vector.synset_vectors)),
     ),
@@ -85,7 +97,7 @@ MEASURES = (
         options=_SENSES,
         needs=(stored_index("xsim"),),
         scorer=xsim.XsimScorer,
-        explain=partial(explain_senses, explain_glosses.shared_sets),
+        explain=partial(explain_senses, xsim_explaining.explain),
         nearest=nearest_by_senses,
         route=SenseRoute("xsim", ServerIndex("xsim", lists=xsim.stems_for_server)),
     ),

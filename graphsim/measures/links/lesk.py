@@ -1,117 +1,86 @@
-"""Extended gloss overlap (Banerjee and Pedersen): squared lengths of the phrases that two synsets share."""
+"""Extended gloss overlap (Banerjee and Pedersen): squared lengths of the phrases that two synsets share.
 
-import re
-from collections.abc import Collection, Mapping, Sequence
+In the kernels, `s` and `t` are the entries of two synsets, and `i` and `j` are places in them.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from graphsim.arrays.bundles import Bundle, flatten
 from graphsim.arrays.jit import helper, kernel
-from graphsim.arrays.rows import Array, Ragged, offsets, owners, row
+from graphsim.arrays.rows import Array, Ragged, row
 from graphsim.measures.engine import Engine
+from graphsim.measures.links import lesk_texts
+from graphsim.measures.links.lesk_texts import FIELDS, GAP, OWN_FIELDS, ExtendedGlosses, field_of, token_of
+from graphsim.measures.links.neighbourhood import RELATIONS
 from graphsim.measures.scorer import Options
 from graphsim.measures.senses import NONE, SenseScorer
-from graphsim.store.graph import Store, split
-from graphsim.store.schema import PART_LINKS
-from graphsim.text.english import FUNCTION_WORDS
 
-# The neighbours whose definitions count, by the link types followed and gone against.
-RELATIONS = {
-    "hypernyms": (("IS_A",), ()),
-    "hyponyms": ((), ("IS_A",)),
-    "holonyms": ((), PART_LINKS),
-    "meronyms": (PART_LINKS, ()),
-    "attributes": (("ATTRIBUTE",), ("ATTRIBUTE",)),
-    "similar": (("SIMILAR_TO",), ("SIMILAR_TO",)),
-    "see also": (("ALSO_SEE",), ()),
-    "pertainyms": (("PERTAINS_TO",), ()),
-}
-LINK_TYPES = [sorted({name for types in RELATIONS.values() for name in types[side]}) for side in (0, 1)]
-FIELDS = ("definition", "examples", "lemmas", *RELATIONS)
-DEFINITION, EXAMPLES, LEMMAS = range(3)
-# For each field, a bit for each field of the other synset that it is compared with: 88 couples.
-_DEFINITIONS = (1 << len(FIELDS)) - 1 - (1 << EXAMPLES) - (1 << LEMMAS)
-COMPARED = np.array([(1 << len(FIELDS)) - 1, 0b111, 0b011, *[_DEFINITIONS] * len(RELATIONS)], np.int32)
-GAP = 0  # the token between two texts; it matches nothing
-
-_SPACES = str.maketrans(dict.fromkeys('.;:,?!(){}"`$%@<>', " "))
-_LOOSE_APOSTROPHE = re.compile(r"(?<!\w)'|'(?!\w)")
+NOWHERE = -1
+Phrase = tuple[int, int, int]  # its place in s, its place in t, and its length
 
 
-def tokens(text: str) -> list[str]:
-    text = text.lower().translate(_SPACES).replace("--", " ")
-    return (_LOOSE_APOSTROPHE.sub(" ", text) if "'" in text else text).split()
+def _compared_fields() -> Array:
+    """For each field, a bit for each field of the other synset that it is compared with: 88 couples."""
+    partners = {
+        "definition": FIELDS,
+        "examples": OWN_FIELDS,
+        "lemmas": ("definition", "examples"),
+        **dict.fromkeys(RELATIONS, ("definition", *RELATIONS)),
+    }
+    bits = [sum(1 << FIELDS.index(other) for other in partners[field]) for field in FIELDS]
+    return np.array(bits, np.int32)
 
 
-class Texts(NamedTuple):
-    runs: Ragged  # each synset's texts end to end, as `token << 4 | field`
-    vocabulary: int
-    longest: int
+COMPARED = _compared_fields()
 
 
-def compile_texts(
-    glosses: Sequence[str], lemmas: Sequence[Sequence[str]], neighbours: Mapping[str, Ragged], stopwords: bool
-) -> tuple[Texts, list[str]]:
-    """The texts of the synsets, and the word for each token."""
-    codes = {"": GAP}
-    ignored = FUNCTION_WORDS if stopwords else frozenset()
-    pieces = []  # three for each synset, in the order of FIELDS
-    for gloss, written in zip(glosses, lemmas, strict=True):
-        definition, *quoted = gloss.split('"')
-        for texts in (
-            [tokens(definition)],
-            map(tokens, quoted[:-1:2]),
-            ([w.replace(" ", "_")] for w in written),
-        ):
-            pieces.append(
-                [codes.setdefault(t, len(codes)) for text in texts for t in (*text, "") if t not in ignored]
-            )
-    size = len(glosses)
-    own = np.arange(3 * size)
-    synset = np.concatenate([own // 3, *(owners(neighbours[name].ptr) for name in RELATIONS)])
-    piece = np.concatenate([own, *(3 * neighbours[name].items for name in RELATIONS)])
-    field = np.concatenate(
-        [own % 3, *(np.full(len(neighbours[name].items), FIELDS.index(name)) for name in RELATIONS)]
-    )
-    order = np.argsort(synset, kind="stable")
-    laid = Ragged.of(pieces).take(piece[order])
-    ptr = laid.ptr[offsets(np.bincount(synset, minlength=size))]
-    runs = Ragged(ptr, laid.items << 4 | field[order].astype(np.int32)[owners(laid.ptr)])
-    return Texts(runs, len(codes), int(np.diff(ptr).max(initial=0))), list(codes)
+class Holders(NamedTuple):
+    """The synsets that are the columns of a block."""
 
-
-def neighbours(store: Store) -> dict[str, Ragged]:
-    """In the order of their ids, which both engines know."""
-    by_id = np.argsort(store.ids.first())
-    rank = np.argsort(by_id)
-    found = {}
-    for name, types in RELATIONS.items():
-        linked = store.neighbours(*types)
-        ranked = Ragged.grouped(owners(linked.ptr), rank[linked.items], store.size)
-        found[name] = Ragged(ranked.ptr, by_id[ranked.items])
-    return found
+    synsets: Array
+    by_token: Ragged  # the columns that have each token
 
 
 @helper
-def chain(text: Array, first: Array, following: Array) -> None:
-    """Link the places of each token of a text: `first[token]`, then `following[place]`, until -1."""
-    for at in range(len(text) - 1, -1, -1):
-        if text[at] >> 4 != GAP:
-            following[at] = first[text[at] >> 4]
-            first[text[at] >> 4] = at
+def phrase_score(length: int) -> int:
+    """Banerjee and Pedersen (2003): a shared phrase of n words scores n squared.
+
+    >>> phrase_score(2) + phrase_score(1)
+    5
+    """
+    return length * length
 
 
 @helper
-def unchain(text: Array, first: Array) -> None:
-    for entry in text:
-        first[entry >> 4] = -1
+def _are_compared(entry_s: int, entry_t: int) -> bool:
+    return COMPARED[field_of(entry_s)] & (1 << field_of(entry_t)) != 0
 
 
 @helper
-def claim(s: Array, t: Array, i: int, j: int, length: int, used_s: Array, used_t: Array) -> bool:
-    """Blank a shared run for this couple of fields, unless a part of it is blank already."""
-    bit_s, bit_t = 1 << (t[j] & 15), 1 << (s[i] & 15)
+def _chain(t: Array, first: Array, following: Array) -> None:
+    """Link the places of each token of `t`: `first[token]`, then `following[place]`, until NOWHERE."""
+    for j in range(len(t) - 1, -1, -1):
+        token = token_of(t[j])
+        if token != GAP:
+            following[j] = first[token]
+            first[token] = j
+
+
+@helper
+def _unchain(t: Array, first: Array) -> None:
+    for entry in t:
+        first[token_of(entry)] = NOWHERE
+
+
+@helper
+def _claim(s: Array, t: Array, i: int, j: int, length: int, used_s: Array, used_t: Array) -> bool:
+    """Use up a phrase for this couple of fields, unless a part of it is used up already.
+
+    Each place has a bit for each field of the other synset that it was matched with.
+    """
+    bit_s = 1 << field_of(t[j])
+    bit_t = 1 << field_of(s[i])
     for step in range(length):
         if used_s[i + step] & bit_s or used_t[j + step] & bit_t:
             return False
@@ -122,149 +91,150 @@ def claim(s: Array, t: Array, i: int, j: int, length: int, used_s: Array, used_t
 
 
 @helper
-def overlap(
-    s: Array, t: Array, first: Array, following: Array, used: Array, taken: list[tuple[int, int, int]]
+def _take_longest_first(
+    s: Array,
+    t: Array,
+    first: Array,
+    following: Array,
+    candidates: list[Phrase],
+    longest: int,
+    used: Array,
+    taken: list[Phrase],
 ) -> int:
-    """Take the longest shared run, again and again. `t` is chained; `taken` gets (place in s, in t, length).
+    """Add to `taken` the candidates that are still free, and then single words. Gives their score."""
+    used_s, used_t = used[0], used[1]
+    used_s[: len(s)] = 0
+    used_t[: len(t)] = 0
+    total = 0
+    for length in range(longest, 1, -1):
+        for i, j, whole_length in candidates:
+            if whole_length >= length and _claim(s, t, i, j, length, used_s, used_t):
+                taken.append((i, j, length))
+                total += phrase_score(length)
+    for i in range(len(s)):
+        j = first[token_of(s[i])]
+        while j != NOWHERE:
+            if _are_compared(s[i], t[j]) and _claim(s, t, i, j, 1, used_s, used_t):
+                taken.append((i, j, 1))
+                total += phrase_score(1)
+            j = following[j]
+    return total
+
+
+@helper
+def _overlap(s: Array, t: Array, first: Array, following: Array, used: Array, taken: list[Phrase]) -> int:
+    """Take the longest shared phrase, again and again. `t` must be chained, and `taken` gets the phrases.
 
     Ties go to the leftmost in one text and then in the other; the better of the two ways round counts.
     """
+    # `taken` first collects every phrase of two words or more, so that most couples need no new list.
     taken.clear()
-    longest, shared = 1, False
+    longest = 0
     for i in range(len(s)):
-        j = first[s[i] >> 4]
-        while j >= 0:
-            if COMPARED[s[i] & 15] >> (t[j] & 15) & 1:
-                shared, length = True, 1
-                while s[i + length] >> 4 != GAP and s[i + length] >> 4 == t[j + length] >> 4:
+        j = first[token_of(s[i])]
+        while j != NOWHERE:
+            if _are_compared(s[i], t[j]):
+                length = 1
+                while token_of(s[i + length]) != GAP and token_of(s[i + length]) == token_of(t[j + length]):
                     length += 1
+                longest = max(longest, length)
                 if length > 1:
                     taken.append((i, j, length))
-                    longest = max(longest, length)
             j = following[j]
-    if not shared:
+    if longest == 0:
         return 0
-    runs, best = taken.copy(), 0
-    used_s, used_t = used[0], used[1]
-    for way in range(1 if len(runs) < 2 else 2):
-        if way:
-            runs.sort(key=lambda run: run[1] << 32 | run[0])
-        used_s[: len(s)], used_t[: len(t)] = 0, 0
-        total, start = 0, len(taken)
-        for length in range(longest, 1, -1):
-            for i, j, reach in runs:
-                if reach >= length and claim(s, t, i, j, length, used_s, used_t):
-                    taken.append((i, j, length))
-                    total += length * length
-        for i in range(len(s)):
-            j = first[s[i] >> 4]
-            while j >= 0:
-                if COMPARED[s[i] & 15] >> (t[j] & 15) & 1 and claim(s, t, i, j, 1, used_s, used_t):
-                    taken.append((i, j, 1))
-                    total += 1
-                j = following[j]
+
+    candidates = taken.copy()
+    ways_round = 2 if len(candidates) > 1 else 1
+    best = 0
+    for way in range(ways_round):
+        if way == 1:
+            size_s = len(s)
+            candidates.sort(key=lambda phrase: phrase[1] * size_s + phrase[0])  # by j, and then by i
+        earlier = len(taken)
+        total = _take_longest_first(s, t, first, following, candidates, longest, used, taken)
         if total > best:
             best = total
-            del taken[:start]
+            del taken[:earlier]
         else:
-            del taken[start:]
+            del taken[earlier:]
     return best
 
 
 @helper
-def scratch(texts: Texts) -> tuple[Array, Array, Array, list[tuple[int, int, int]]]:
-    return (
-        np.full(texts.vocabulary, -1, np.int64),
-        np.empty(texts.longest, np.int64),
-        np.empty((2, texts.longest), np.int32),
-        [(0, 0, 0)],
-    )
+def _workspace(glosses: ExtendedGlosses) -> tuple[Array, Array, Array, list[Phrase]]:
+    first = np.full(glosses.vocabulary, NOWHERE, np.int64)
+    following = np.empty(glosses.longest, np.int64)
+    used = np.empty((2, glosses.longest), np.int32)
+    taken = [(0, 0, 0)]  # Numba learns the list's type from this item
+    return first, following, used, taken
 
 
 @kernel
-def fill_pairs(a: Ragged, rows_a: Array, b: Ragged, rows_b: Array, texts: Texts, out: Array) -> None:
-    first, following, used, taken = scratch(texts)
+def _fill_pairs(
+    a: Ragged, rows_a: Array, b: Ragged, rows_b: Array, glosses: ExtendedGlosses, out: Array
+) -> None:
+    first, following, used, taken = _workspace(glosses)
     for at in range(len(out)):
         best = NONE
         for x in row(a, rows_a[at]):
-            t = row(texts.runs, x)
-            chain(t, first, following)
+            t = row(glosses.entries, x)
+            _chain(t, first, following)
             for y in row(b, rows_b[at]):
-                best = max(best, overlap(row(texts.runs, y), t, first, following, used, taken))
-            unchain(t, first)
+                s = row(glosses.entries, y)
+                best = max(best, _overlap(s, t, first, following, used, taken))
+            _unchain(t, first)
         out[at] = best
 
 
 @kernel
-def _fill_block(bags: Ragged, columns: Array, holders: Ragged, texts: Texts, out: Array) -> None:
+def _fill_block(bags: Ragged, columns: Holders, glosses: ExtendedGlosses, out: Array) -> None:
     """Only the columns that hold one of a synset's tokens are compared with it."""
-    first, following, used, taken = scratch(texts)
-    done = np.full(len(columns), -1, np.int64)
+    first, following, used, taken = _workspace(glosses)
+    last_compared_with = np.full(len(columns.synsets), NOWHERE, np.int64)
     for bag in range(len(out)):
         if bags.ptr[bag + 1] > bags.ptr[bag]:
             out[bag] = 0.0
-        for at in range(bags.ptr[bag], bags.ptr[bag + 1]):
-            t = row(texts.runs, bags.items[at])
-            chain(t, first, following)
-            for place in range(len(t)):
-                if first[t[place] >> 4] == place:
-                    for column in row(holders, t[place] >> 4):
-                        if done[column] != at:
-                            done[column] = at
-                            score = overlap(
-                                row(texts.runs, columns[column]), t, first, following, used, taken
-                            )
-                            out[bag, column] = max(out[bag, column], score)
-            unchain(t, first)
+        for sense in range(bags.ptr[bag], bags.ptr[bag + 1]):
+            t = row(glosses.entries, bags.items[sense])
+            _chain(t, first, following)
+            for j in range(len(t)):
+                token = token_of(t[j])
+                if first[token] != j:  # a gap, or a token that came before
+                    continue
+                for column in row(columns.by_token, token):
+                    if last_compared_with[column] != sense:
+                        last_compared_with[column] = sense
+                        s = row(glosses.entries, columns.synsets[column])
+                        score = _overlap(s, t, first, following, used, taken)
+                        out[bag, column] = max(out[bag, column], score)
+            _unchain(t, first)
 
 
 @kernel
-def shared_runs(x: int, y: int, texts: Texts) -> list[tuple[int, int, int]]:
-    """The runs behind two synsets' score, as (place in x's texts, place in y's, length)."""
-    first, following, used, taken = scratch(texts)
-    chain(row(texts.runs, y), first, following)
-    overlap(row(texts.runs, x), row(texts.runs, y), first, following, used, taken)
+def shared_phrases(x: int, y: int, glosses: ExtendedGlosses) -> list[Phrase]:
+    """The phrases behind two synsets' score."""
+    first, following, used, taken = _workspace(glosses)
+    s, t = row(glosses.entries, x), row(glosses.entries, y)
+    _chain(t, first, following)
+    _overlap(s, t, first, following, used, taken)
     return taken
 
 
-def excerpt(
-    engine: Engine, names: Collection[str], stopwords: bool
-) -> tuple[Texts, list[str], dict[str, int]]:
-    """The texts of a few synsets, fetched from any engine; the word for each token; and each synset's row."""
-    links = engine.by_name.links(names, *LINK_TYPES)
-    synsets = sorted(engine.by_name.synsets({*names, *(end for link in links for end in link[1:3])}).values())
-    rows, wanted, linked = {synset.name: at for at, synset in enumerate(synsets)}, set(names), {}
-    for relation, (forward, backward) in RELATIONS.items():
-        couples = [(rows[a], rows[b]) for kind, a, b, *_ in links if kind in forward and a in wanted]
-        couples += [(rows[b], rows[a]) for kind, a, b, *_ in links if kind in backward and b in wanted]
-        ends = np.array(couples, np.int64).reshape(-1, 2)
-        linked[relation] = Ragged.grouped(ends[:, 0], ends[:, 1], len(synsets))
-    return *compile_texts([s.gloss for s in synsets], [s.lemmas for s in synsets], linked, stopwords), rows
-
-
-def index(store: Store, stopwords: bool) -> Texts:
-    def build(store: Store) -> Bundle:
-        lemmas = [split(joined) for joined in store.lemmas.first()]
-        texts, _ = compile_texts(store.glosses.first(), lemmas, neighbours(store), stopwords)
-        return Bundle({"vocabulary": texts.vocabulary, "longest": texts.longest}, flatten(runs=texts.runs))
-
-    bundle = store.index("lesk" if stopwords else "lesk-all-words", build)
-    return Texts(bundle.ragged("runs"), **bundle.meta)
-
-
-class LeskScorer(SenseScorer):
+class LeskScorer(SenseScorer[Holders]):
     couples_a_step = 1 << 13
 
     def __init__(self, engine: Engine, options: Options) -> None:
         super().__init__(engine, options)
-        self.texts = index(self.store, options["stopwords"])
+        self.glosses = lesk_texts.of_whole_graph(self.store, options["stopwords"])
 
     def fill_pairs(self, a: Ragged, rows_a: Array, b: Ragged, rows_b: Array, out: Array) -> None:
-        fill_pairs(a, rows_a, b, rows_b, self.texts, out)
+        _fill_pairs(a, rows_a, b, rows_b, self.glosses, out)
 
-    def columns(self, synsets: Array) -> tuple[Array, Ragged]:
-        runs = self.texts.runs.take(synsets)
-        return synsets, Ragged(runs.ptr, runs.items >> 4).inverted(self.texts.vocabulary)
+    def columns(self, synsets: Array) -> Holders:
+        entries = self.glosses.entries.take(synsets)
+        tokens = Ragged(entries.ptr, token_of(entries.items))
+        return Holders(synsets, tokens.inverted(self.glosses.vocabulary))
 
-    def fill_block(self, a: Ragged, columns: tuple[Array, Ragged], out: Array) -> None:
-        _fill_block(a, *columns, self.texts, out)
+    def fill_block(self, a: Ragged, columns: Holders, out: Array) -> None:
+        _fill_block(a, columns, self.glosses, out)

@@ -7,58 +7,136 @@ from graphsim.measures import options
 from graphsim.measures.measure import Measure, Scale
 from graphsim.measures.nearest import nearest_by_senses
 from graphsim.measures.options import Option
+from graphsim.measures.routes import SenseRoute
 from graphsim.measures.sense_explaining import explain_senses
-from graphsim.measures.taxonomy import explaining, scorer
-from graphsim.measures.taxonomy.route import HierarchyRoute
+from graphsim.measures.taxonomy import explaining, formulas, searches
+from graphsim.measures.taxonomy.route import InformationRoute
 from graphsim.measures.taxonomy.scorer import TaxonomyScorer
+from graphsim.measures.taxonomy.shared_lemma import li_scorer
+
+PATH_FAMILY = "Taxonomy"
+IC_FAMILY = "Information content"
+PAIRS_A_QUERY = 1000
 
 _IS_A = (options.POS, options.LANG, options.VIRTUAL_ROOT)
-_IC = (*_IS_A, options.IC)
 _SHARED_LEMMA = Option("shared_lemma", bool, False, "Synsets with a lemma in common are one link apart.")
+_explain_shortest_path = partial(explain_senses, explaining.shortest_path, why_none=explaining.why_no_path)
+_explain_deepest = partial(explain_senses, explaining.deepest_ancestor, why_none=explaining.why_no_path)
+_explain_most_informative = partial(
+    explain_senses, explaining.most_informative_ancestor, why_none=explaining.why_no_ic
+)
 
-
-def _declared(
-    name: str, summary: str, citation: str, scale: Scale, own: tuple[Option, ...]
-) -> Measure[TaxonomyScorer]:
-    return Measure(
-        name=name,
-        family="Information content" if options.IC in own else "Taxonomy",
-        summary=summary,
-        citation=citation,
+MEASURES: tuple[Measure[TaxonomyScorer], ...] = (
+    Measure(
+        name="path",
+        family=PATH_FAMILY,
+        summary="1 over the nodes on the shortest is-a path",
+        citation="Rada et al. 1989",
         compares="words",
-        scale=scale,
-        options=own,
+        scale=Scale(),
+        options=_IS_A,
         needs=(),
-        scorer=lambda engine, given: scorer.scorer(engine, name, given),
-        explain=partial(
-            explain_senses, partial(explaining.is_a, measure=name), why_none=explaining.why_incomparable
-        ),
+        scorer=partial(TaxonomyScorer, searches.path),
+        explain=_explain_shortest_path,
         nearest=nearest_by_senses,
-        route=HierarchyRoute(name, pairs_a_query=1000),
-    )
-
-
-MEASURES = (
-    _declared("path", "1 over the nodes on the shortest is-a path", "Rada et al. 1989", Scale(), _IS_A),
-    _declared(
-        "lch",
-        "log of path length against the hierarchy's depth",
-        "Leacock and Chodorow 1998",
-        Scale(-1, 8, None),
-        _IS_A,
+        route=SenseRoute("path", pairs_a_query=PAIRS_A_QUERY),
     ),
-    _declared(
-        "wup", "depth of the deepest shared ancestor against the path", "Wu and Palmer 1994", Scale(), _IS_A
+    Measure(
+        name="lch",
+        family=PATH_FAMILY,
+        summary="log of path length against the hierarchy's depth",
+        citation="Leacock and Chodorow 1998",
+        compares="words",
+        scale=Scale(-1, 8, unit=None),
+        options=_IS_A,
+        needs=(),
+        scorer=partial(TaxonomyScorer, searches.leacock_chodorow),
+        explain=_explain_shortest_path,
+        nearest=nearest_by_senses,
+        route=SenseRoute("lch", pairs_a_query=PAIRS_A_QUERY),
     ),
-    _declared(
-        "li",
-        "falls with path length, rises with depth",
-        "Li, Bandar and McLean 2003",
-        Scale(),
-        (*_IS_A, options.ALPHA, options.BETA, _SHARED_LEMMA),
+    Measure(
+        name="wup",
+        family=PATH_FAMILY,
+        summary="depth of the deepest shared ancestor against the path",
+        citation="Wu and Palmer 1994",
+        compares="words",
+        scale=Scale(),
+        options=_IS_A,
+        needs=(),
+        scorer=partial(TaxonomyScorer, searches.wu_palmer),
+        explain=_explain_deepest,
+        nearest=nearest_by_senses,
+        route=SenseRoute("wup", pairs_a_query=PAIRS_A_QUERY),
     ),
-    _declared("res", "IC of the most informative shared ancestor", "Resnik 1995", Scale(0, math.inf), _IC),
-    _declared("lin", "shared IC over the senses' own", "Lin 1998", Scale(), _IC),
-    _declared("jcn", "1 over the IC distance", "Jiang and Conrath 1997", Scale(0, 1e7), _IC),
-    _declared("jcn-linear", "1 minus the scaled IC distance", "Jiang and Conrath 1997", Scale(), _IC),
+    Measure(
+        name="li",
+        family=PATH_FAMILY,
+        summary="falls with path length, rises with depth",
+        citation="Li, Bandar and McLean 2003",
+        compares="words",
+        scale=Scale(),
+        options=(*_IS_A, options.ALPHA, options.BETA, _SHARED_LEMMA),
+        needs=(),
+        scorer=li_scorer,
+        explain=_explain_shortest_path,
+        nearest=nearest_by_senses,
+        route=SenseRoute("li", pairs_a_query=PAIRS_A_QUERY),
+    ),
+    Measure(
+        name="res",
+        family=IC_FAMILY,
+        summary="IC of the most informative shared ancestor",
+        citation="Resnik 1995",
+        compares="words",
+        scale=Scale(0, math.inf),
+        options=(*_IS_A, options.IC),
+        needs=(),
+        scorer=partial(TaxonomyScorer, searches.resnik),
+        explain=_explain_most_informative,
+        nearest=nearest_by_senses,
+        route=InformationRoute("res", pairs_a_query=PAIRS_A_QUERY),
+    ),
+    Measure(
+        name="lin",
+        family=IC_FAMILY,
+        summary="shared IC over the senses' own",
+        citation="Lin 1998",
+        compares="words",
+        scale=Scale(),
+        options=(*_IS_A, options.IC),
+        needs=(),
+        scorer=partial(TaxonomyScorer, searches.lin),
+        explain=_explain_most_informative,
+        nearest=nearest_by_senses,
+        route=InformationRoute("lin", pairs_a_query=PAIRS_A_QUERY),
+    ),
+    Measure(
+        name="jcn",
+        family=IC_FAMILY,
+        summary="1 over the IC distance",
+        citation="Jiang and Conrath 1997",
+        compares="words",
+        scale=Scale(0, formulas.JCN_TOP),
+        options=(*_IS_A, options.IC),
+        needs=(),
+        scorer=partial(TaxonomyScorer, searches.jiang_conrath),
+        explain=_explain_most_informative,
+        nearest=nearest_by_senses,
+        route=InformationRoute("jcn", pairs_a_query=PAIRS_A_QUERY),
+    ),
+    Measure(
+        name="jcn-linear",
+        family=IC_FAMILY,
+        summary="1 minus the scaled IC distance",
+        citation="Jiang and Conrath 1997",
+        compares="words",
+        scale=Scale(),
+        options=(*_IS_A, options.IC),
+        needs=(),
+        scorer=partial(TaxonomyScorer, searches.jiang_conrath_linear),
+        explain=_explain_most_informative,
+        nearest=nearest_by_senses,
+        route=InformationRoute("jcn-linear", pairs_a_query=PAIRS_A_QUERY),
+    ),
 )

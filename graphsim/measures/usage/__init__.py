@@ -1,135 +1,145 @@
 """The measures on how words are used in a corpus, or on a wiki."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from graphsim.corpus.folder import GLOSS_INDEX
 from graphsim.measures import options
-from graphsim.measures.measure import Measure, Need, Scale, SomeMeasure, stored_index
+from graphsim.measures.measure import Measure, Need, Scale, stored_index
 from graphsim.measures.nearest import nearest_words
 from graphsim.measures.options import Option
-from graphsim.measures.routes import Route
-from graphsim.measures.usage import explaining, hits, neighbours, semsim, snippets
-from graphsim.measures.usage.route import CorpusRoute
+from graphsim.measures.usage import explaining, hits, neighbours, semsim, semsim_training, snippets
+from graphsim.measures.usage.explaining import explain_terms
+from graphsim.measures.usage.route import CorpusRoute, WideContextRoute
 
 FAMILY = "Corpus"
 GLOSS_CORPUS = stored_index(GLOSS_INDEX)
-_COUNTS = (options.CORPUS, options.SEARCH)
-_IP = "Iosif and Potamianos 2007"
-
-
-def _declared(
-    name: str,
-    summary: str,
-    citation: str,
-    scale: Scale,
-    scorer: Callable[..., Any],
-    own: tuple[Option, ...],
-    route: Route | None,
-    needs: tuple[Need, ...] = (),
-) -> SomeMeasure:
-    return Measure(
-        name=name,
-        family=FAMILY,
-        summary=summary,
-        citation=citation,
-        compares="words",
-        scale=scale,
-        options=own,
-        needs=(GLOSS_CORPUS, *needs),
-        scorer=lambda engine, given: scorer(engine, name, given),
-        explain=partial(explaining.usage, measure=name),
-        nearest=nearest_words,
-        route=route,
-    )
-
+_CORPUS_OR_WIKI = (options.CORPUS, options.SEARCH)
+_IOSIF_POTAMIANOS = "Iosif and Potamianos 2007"
 
 MEASURES = (
-    _declared(
-        "jaccard",
-        "documents with both words over those with either",
-        _IP,
-        Scale(),
-        hits.HitScorer,
-        _COUNTS,
-        CorpusRoute("jaccard"),
+    Measure(
+        name="jaccard",
+        family=FAMILY,
+        summary="documents with both words over those with either",
+        citation=_IOSIF_POTAMIANOS,
+        compares="words",
+        scale=Scale(),
+        options=_CORPUS_OR_WIKI,
+        needs=(GLOSS_CORPUS,),
+        scorer=partial(hits.HitScorer, hits.jaccard),
+        explain=partial(explain_terms, explaining.hit_counts),
+        nearest=nearest_words,
+        route=CorpusRoute("jaccard"),
     ),
-    _declared(
-        "dice",
-        "documents with both words over the mean of each",
-        _IP,
-        Scale(),
-        hits.HitScorer,
-        _COUNTS,
-        CorpusRoute("dice"),
+    Measure(
+        name="dice",
+        family=FAMILY,
+        summary="documents with both words over the mean of each",
+        citation=_IOSIF_POTAMIANOS,
+        compares="words",
+        scale=Scale(),
+        options=_CORPUS_OR_WIKI,
+        needs=(GLOSS_CORPUS,),
+        scorer=partial(hits.HitScorer, hits.dice),
+        explain=partial(explain_terms, explaining.hit_counts),
+        nearest=nearest_words,
+        route=CorpusRoute("dice"),
     ),
-    _declared(
-        "pmi",
-        "pointwise mutual information in documents, in bits",
-        _IP,
-        Scale(-math.inf, math.inf, None),
-        hits.HitScorer,
-        _COUNTS,
-        CorpusRoute("pmi"),
+    Measure(
+        name="pmi",
+        family=FAMILY,
+        summary="pointwise mutual information in documents, in bits",
+        citation=_IOSIF_POTAMIANOS,
+        compares="words",
+        scale=Scale(-math.inf, math.inf, unit=None),
+        options=_CORPUS_OR_WIKI,
+        needs=(GLOSS_CORPUS,),
+        scorer=partial(hits.HitScorer, hits.pmi),
+        explain=partial(explain_terms, explaining.hit_counts),
+        nearest=nearest_words,
+        route=CorpusRoute("pmi"),
     ),
-    _declared(
-        "context-wide",
-        "cosine of the words around each, in top documents",
-        _IP,
-        Scale(),
-        snippets.wide_scorer,
-        (
-            *_COUNTS,
+    Measure(
+        name="context-wide",
+        family=FAMILY,
+        summary="cosine of the words around each, in top documents",
+        citation=_IOSIF_POTAMIANOS,
+        compares="words",
+        scale=Scale(),
+        options=(
+            *_CORPUS_OR_WIKI,
             options.DOCUMENTS,
             Option("window", int, 2, "Tokens on each side that count.", low=1, high=1000),
             Option("weighting", str, "binary", "How words are weighted.", ("binary", "frequency")),
             Option("query_type", int, 1, "1 reads documents with both words, 2 each word's own.", (1, 2)),
         ),
-        CorpusRoute("context-wide"),
+        needs=(GLOSS_CORPUS,),
+        scorer=snippets.wide_context_scorer,
+        explain=partial(explain_terms, explaining.shared_context),
+        nearest=nearest_words,
+        route=WideContextRoute("context-wide"),
     ),
-    _declared(
-        "context-narrow",
-        "cosines of the words directly before and after",
-        _IP,
-        Scale(),
-        neighbours.CompanyScorer,
-        (options.CORPUS,),
-        CorpusRoute("context-narrow"),
+    Measure(
+        name="context-narrow",
+        family=FAMILY,
+        summary="cosines of the words directly before and after",
+        citation=_IOSIF_POTAMIANOS,
+        compares="words",
+        scale=Scale(),
+        options=(options.CORPUS,),
+        needs=(GLOSS_CORPUS,),
+        scorer=partial(neighbours.NeighbourScorer, neighbours.narrow_context),
+        explain=partial(explain_terms, explaining.shared_context),
+        nearest=nearest_words,
+        route=CorpusRoute("context-narrow"),
     ),
-    _declared(
-        "socpmi",
-        "second-order co-occurrence PMI",
-        "Islam and Inkpen 2006",
-        Scale(),
-        neighbours.CompanyScorer,
-        (options.CORPUS, *options.SOCPMI),
-        CorpusRoute("socpmi"),
+    Measure(
+        name="socpmi",
+        family=FAMILY,
+        summary="second-order co-occurrence PMI",
+        citation="Islam and Inkpen 2006",
+        compares="words",
+        scale=Scale(),
+        options=(options.CORPUS, *options.SOCPMI),
+        needs=(GLOSS_CORPUS,),
+        scorer=partial(neighbours.NeighbourScorer, neighbours.second_order_pmi),
+        explain=partial(explain_terms, explaining.shared_context),
+        nearest=nearest_words,
+        route=CorpusRoute("socpmi"),
     ),
-    _declared(
-        "sahami",
-        "cosine of queries expanded with their snippets",
-        "Sahami and Heilman 2006",
-        Scale(),
-        snippets.ExpansionScorer,
-        (
-            *_COUNTS,
+    Measure(
+        name="sahami",
+        family=FAMILY,
+        summary="cosine of queries expanded with their snippets",
+        citation="Sahami and Heilman 2006",
+        compares="words",
+        scale=Scale(),
+        options=(
+            *_CORPUS_OR_WIKI,
             replace(options.DOCUMENTS, default=200, low=1),
             Option("terms", int, 50, "Terms kept from each snippet.", low=1, high=1000),
             Option("snippet", int, 160, "Tokens in a snippet.", low=2, high=10_000),
         ),
-        None,
+        needs=(GLOSS_CORPUS,),
+        scorer=partial(snippets.OwnDocumentsScorer, snippets.expansion),
+        explain=partial(explain_terms, explaining.shared_context),
+        nearest=nearest_words,
+        route=None,
     ),
-    _declared(
-        "semsim",
-        "an SVM on hit counts and patterns (a reconstruction)",
-        "Bollegala, Matsuo and Ishizuka 2007",
-        Scale(),
-        semsim.SemSimScorer,
-        (*_COUNTS, Option("few", int, 0, "Count features are 0 up to this many joint hits.")),
-        None,
-        (Need("semsim", semsim.is_trained, is_built_ahead=False),),
+    Measure(
+        name="semsim",
+        family=FAMILY,
+        summary="an SVM on hit counts and patterns (a reconstruction)",
+        citation="Bollegala, Matsuo and Ishizuka 2007",
+        compares="words",
+        scale=Scale(),
+        options=(*_CORPUS_OR_WIKI, Option("few", int, 0, "Count features are 0 up to this many joint hits.")),
+        needs=(GLOSS_CORPUS, Need("semsim", semsim_training.is_trained, is_built_ahead=False)),
+        scorer=semsim.SemSimScorer,
+        explain=partial(explain_terms, explaining.hit_counts_and_patterns),
+        nearest=nearest_words,
+        route=None,
     ),
 )

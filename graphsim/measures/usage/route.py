@@ -14,19 +14,24 @@ class CorpusRoute(Route):
         super().__init__(query, pairs_a_query=100)
 
     def takes(self, options: Options) -> bool:
-        return not (options.get("search") or options.get("documents"))
+        return not options.get("search")
 
     def parts(self, options: Options) -> list[str]:
         return [corpus_part(options["corpus"])]
 
-    def query_options(self, options: Options, parts: Mapping[str, Part]) -> Options:
-        if "window" in options:
-            check_window(
-                options["window"], options["corpus"], parts[corpus_part(options["corpus"])]["window"]
-            )
-        return options
-
     def arguments(
         self, lexicon: Lexicon, texts: Sequence[str], options: Options
     ) -> Sequence[Argument | None]:
+        """A query cannot take a phrase."""
         return [None if " " in term else term for term in map(as_term, texts)]
+
+
+class WideContextRoute(CorpusRoute):
+    def takes(self, options: Options) -> bool:
+        """Only the counts of the whole corpus are there."""
+        return super().takes(options) and options["documents"] == 0
+
+    def query_options(self, options: Options, parts: Mapping[str, Part]) -> Options:
+        corpus = options["corpus"]
+        check_window(options["window"], corpus, parts[corpus_part(corpus)]["window"])
+        return options
