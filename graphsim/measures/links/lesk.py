@@ -17,6 +17,7 @@ from graphsim.measures.scorer import Options
 from graphsim.measures.senses import NONE, SenseScorer
 
 NOWHERE = -1
+MOST_PLACES = 1 << 32  # more than any synset has entries
 Phrase = tuple[int, int, int]  # its place in s, its place in t, and its length
 
 
@@ -149,8 +150,7 @@ def _overlap(s: Array, t: Array, first: Array, following: Array, used: Array, ta
     best = 0
     for way in range(ways_round):
         if way == 1:
-            size_s = len(s)
-            candidates.sort(key=lambda phrase: phrase[1] * size_s + phrase[0])  # by j, and then by i
+            candidates.sort(key=lambda phrase: phrase[1] * MOST_PLACES + phrase[0])  # by j, and then by i
         earlier = len(taken)
         total = _take_longest_first(s, t, first, following, candidates, longest, used, taken)
         if total > best:
@@ -233,7 +233,7 @@ class LeskScorer(SenseScorer[Holders]):
 
     def columns(self, synsets: Array) -> Holders:
         entries = self.glosses.entries.take(synsets)
-        tokens = Ragged(entries.ptr, token_of(entries.items))
+        tokens = Ragged(entries.ptr, entries.items >> lesk_texts.FIELD_BITS)
         return Holders(synsets, tokens.inverted(self.glosses.vocabulary))
 
     def fill_block(self, a: Ragged, columns: Holders, out: Array) -> None:

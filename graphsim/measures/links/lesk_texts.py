@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from graphsim.arrays.bundles import Bundle, flatten
 from graphsim.arrays.jit import helper
-from graphsim.arrays.rows import Array, Ragged, offsets, owners
+from graphsim.arrays.rows import Ragged, offsets, owners
 from graphsim.measures.links.neighbourhood import RELATIONS
 from graphsim.store.graph import Store, split
 from graphsim.text.english import FUNCTION_WORDS
@@ -24,8 +24,6 @@ GAP = 0  # the token after each text; it matches nothing, so no phrase spans two
 _SPACES = str.maketrans(dict.fromkeys('.;:,?!(){}"`$%@<>', " "))
 _LOOSE_APOSTROPHE = re.compile(r"(?<!\w)'|'(?!\w)")
 
-Entries = TypeVar("Entries", int, Array)
-
 
 class ExtendedGlosses(NamedTuple):
     entries: Ragged  # each synset's texts, end to end
@@ -34,7 +32,7 @@ class ExtendedGlosses(NamedTuple):
 
 
 @helper
-def token_of(entry: Entries) -> Entries:
+def token_of(entry: int) -> int:
     return entry >> FIELD_BITS
 
 
