@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import spearmanr
 
 from graphsim.measures.links import vector
-from graphsim.measures.links.explain_paths import best_route
+from graphsim.measures.links.sr_explaining import best_path
 
 HUBS = ["person.n.01", "city.n.01", "law.n.01"]
 
@@ -105,21 +105,6 @@ def test_lesk_does_not_reward_function_words(g):
     assert {"of", "the"} <= phrases(stopwords=False) and phrases().isdisjoint({"of", "by", "the"})
 
 
-def test_by_hand(tiny):
-    # Definitions: "animal feathers wings", "water bird feathers wings"; robin's: "small bird red breast".
-    assert (
-        tiny.similarity("duck", "robin", "xsim") == 3 / 6
-    )  # entity, animal, bird; of those and food, duck, robin
-    assert tiny.similarity("hot", "cold", "xsim") == 1 / 3
-    assert (
-        tiny.similarity("hot", "cold", "lesk") == 1
-        and tiny.similarity("hot", "cold", "lesk", stopwords=False) == 2
-    )
-    weight = 18 / 20  # 9 is-a links counted from both ends, and 2 antonym pointers
-    assert tiny.similarity("duck", "robin", "sr") == pytest.approx((weight * (2 * 3 * 4 / 7) / 4) ** 2)
-    assert tiny.similarity("duck", "hot", "sr") == 0 == tiny.similarity("duck", "hot", "hso")
-
-
 def test_lesk_is_perls_but_for_its_first_lemma_rule(g, perl):
     xs, ys, columns = perl
     differing = np.flatnonzero(g.pairs(xs, ys, "lesk", stopwords=False) != columns["lesk"])
@@ -151,7 +136,7 @@ def test_explained_paths_give_the_scores(g, sr_cases, hso_cases):
     for a, b, expected in list(zip(*sr_cases, strict=True))[::90]:
         if a != b and expected:
             assert math.prod(
-                weight * factor for _, weight, factor in best_route(g.engine, a, b)
+                step.weight * step.depth_factor for step in best_path(g.engine, a, b)
             ) == pytest.approx(expected)
     for a, b, expected in list(zip(*hso_cases, strict=True))[::12]:
         if 0 < expected < 16:

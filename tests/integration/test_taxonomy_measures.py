@@ -1,4 +1,3 @@
-import math
 import random
 
 import numpy as np
@@ -7,6 +6,7 @@ import reference
 from helpers import shared_rows
 from nltk.corpus import wordnet, wordnet_ic
 from numpy.testing import assert_allclose
+from worked_by_hand import IS_A_SCORES
 
 import graphsim
 from graphsim.loader.neo4j import sync
@@ -54,37 +54,11 @@ def test_the_matrix_sweep_agrees_with_the_pair_merge(g, pairs, measure):
     )
 
 
-def test_fractions_worked_by_hand(tiny, empty):
+def test_fractions_worked_by_hand_on_neo4j(tiny, empty):
     sync.load(empty, tiny.engine.home, ["graph"])
-    seco = {
-        "bird": 1 - math.log(3) / math.log(8),
-        "food": 1 - math.log(3) / math.log(8),
-        "animal": 1 - math.log(5) / math.log(8),
-    }
     with graphsim.connect() as served:
-        for graph in (tiny, served):
-            for a, b, measure, options, expected in [
-                ("duck", "robin", "path", {}, 1 / 3),
-                ("robin", "bread", "path", {}, 1 / 6),  # not 1/5, down through duck
-                ("duck", "bread", "wup", {}, 4 / 6),
-                ("duck", "dog", "wup", {}, 4 / 7),
-                ("duck", "entity", "wup", {}, 2 / 4),
-                ("duck", "dog", "lch", {}, -math.log(4 / 6)),
-                ("duck", "robin", "li", {}, math.exp(-0.4) * math.tanh(1.2)),
-                ("duck", "robin", "li", {"alpha": 1, "beta": 0.25}, math.exp(-2) * math.tanh(0.5)),
-                ("dog", "bread", "li", {}, 0),
-                ("entity", "entity", "res", {}, 0),  # duck is counted once
-                ("duck", "dog", "res", {}, seco["animal"]),
-                ("duck", "bird", "lin", {}, 2 * seco["bird"] / (1 + seco["bird"])),
-                ("duck", "bread", "jcn", {}, 1 / (2 - 2 * seco["food"])),
-                ("duck", "bread", "jcn-linear", {}, seco["food"]),
-                ("duck", "robin", "res", {"ic": "sanchez"}, -math.log((2 / 3 + 1) / 5)),
-                ("walked", "thought", "path", {}, 1 / 4),
-                ("walk", "think", "wup", {}, 2 / 5),
-                ("walk", "think", "path", {"virtual_root": False}, None),
-                ("hot", "hot", "path", {}, None),
-            ]:
-                assert graph.similarity(a, b, measure, **options) == pytest.approx(expected), (a, b, measure)
+        for a, b, measure, options, expected in IS_A_SCORES:
+            assert served.similarity(a, b, measure, **options) == pytest.approx(expected), (a, b, measure)
 
 
 @pytest.mark.parametrize(
