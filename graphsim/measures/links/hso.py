@@ -182,10 +182,11 @@ def _fill_pairs(
     out: Array,
 ) -> None:
     """Walk from both bags, and join the halves where they meet."""
+    next_shape, worth = rules
     size = len(strong.ptr) - 1
     seen = np.zeros(size, np.int32)
     arrivals = np.zeros(size, np.uint32)
-    queue_a = np.empty(size * len(rules.next_shape), np.int64)
+    queue_a = np.empty(size * len(next_shape), np.int64)
     queue_b = np.empty_like(queue_a)
     for at in range(len(out)):
         xs, ys = row(a, rows_a[at]), row(b, rows_b[at])
@@ -194,9 +195,9 @@ def _fill_pairs(
         elif _any_strongly_related(xs, ys, strong):
             out[at] = STRONG
         else:
-            count_a = _walk(xs, moves, rules.next_shape, seen, queue_a)
-            count_b = _walk(ys, moves, rules.next_shape, seen, queue_b)
-            out[at] = _best_meeting(queue_a[:count_a], queue_b[:count_b], rules.worth, arrivals)
+            count_a = _walk(xs, moves, next_shape, seen, queue_a)
+            count_b = _walk(ys, moves, next_shape, seen, queue_b)
+            out[at] = _best_meeting(queue_a[:count_a], queue_b[:count_b], worth, arrivals)
 
 
 @kernel
@@ -204,19 +205,20 @@ def _fill_block(
     bags: Ragged, column_of: Array, moves: Ragged, strong: Ragged, rules: Rules, out: Array
 ) -> None:
     """Walk all allowed paths from each bag."""
+    next_shape, worth = rules
     size = len(column_of)
     seen = np.zeros(size, np.int32)
-    queue = np.empty(size * len(rules.next_shape), np.int64)
+    queue = np.empty(size * len(next_shape), np.int64)
     for bag in range(len(out)):
         sources = row(bags, bag)
         result = out[bag]
         if len(sources):
             result[:] = 0.0
-        count = _walk(sources, moves, rules.next_shape, seen, queue)
+        count = _walk(sources, moves, next_shape, seen, queue)
         for state in queue[:count]:
             column = column_of[_synset_of(state)]
             if column >= 0:
-                result[column] = max(result[column], rules.worth[_shape_of(state)] - _length_of(state))
+                result[column] = max(result[column], worth[_shape_of(state)] - _length_of(state))
         for source in sources:
             for other in row(strong, source):
                 if column_of[other] >= 0:

@@ -92,37 +92,6 @@ def _claim(s: Array, t: Array, i: int, j: int, length: int, used_s: Array, used_
 
 
 @helper
-def _take_longest_first(
-    s: Array,
-    t: Array,
-    first: Array,
-    following: Array,
-    candidates: list[Phrase],
-    longest: int,
-    used: Array,
-    taken: list[Phrase],
-) -> int:
-    """Add to `taken` the candidates that are still free, and then single words. Gives their score."""
-    used_s, used_t = used[0], used[1]
-    used_s[: len(s)] = 0
-    used_t[: len(t)] = 0
-    total = 0
-    for length in range(longest, 1, -1):
-        for i, j, whole_length in candidates:
-            if whole_length >= length and _claim(s, t, i, j, length, used_s, used_t):
-                taken.append((i, j, length))
-                total += phrase_score(length)
-    for i in range(len(s)):
-        j = first[token_of(s[i])]
-        while j != NOWHERE:
-            if _are_compared(s[i], t[j]) and _claim(s, t, i, j, 1, used_s, used_t):
-                taken.append((i, j, 1))
-                total += phrase_score(1)
-            j = following[j]
-    return total
-
-
-@helper
 def _overlap(s: Array, t: Array, first: Array, following: Array, used: Array, taken: list[Phrase]) -> int:
     """Take the longest shared phrase, again and again. `t` must be chained, and `taken` gets the phrases.
 
@@ -145,6 +114,8 @@ def _overlap(s: Array, t: Array, first: Array, following: Array, used: Array, ta
     if longest == 0:
         return 0
 
+    # This part stays inline: passing all its arrays to a helper would cost time for each couple.
+    used_s, used_t = used[0], used[1]
     candidates = taken.copy()
     ways_round = 2 if len(candidates) > 1 else 1
     best = 0
@@ -152,7 +123,22 @@ def _overlap(s: Array, t: Array, first: Array, following: Array, used: Array, ta
         if way == 1:
             candidates.sort(key=lambda phrase: phrase[1] * MOST_PLACES + phrase[0])  # by j, and then by i
         earlier = len(taken)
-        total = _take_longest_first(s, t, first, following, candidates, longest, used, taken)
+        used_s[: len(s)] = 0
+        used_t[: len(t)] = 0
+        total = 0
+        for length in range(longest, 1, -1):
+            for i, j, whole_length in candidates:
+                if whole_length >= length and _claim(s, t, i, j, length, used_s, used_t):
+                    taken.append((i, j, length))
+                    total += phrase_score(length)
+        # The single words that are left.
+        for i in range(len(s)):
+            j = first[token_of(s[i])]
+            while j != NOWHERE:
+                if _are_compared(s[i], t[j]) and _claim(s, t, i, j, 1, used_s, used_t):
+                    taken.append((i, j, 1))
+                    total += phrase_score(1)
+                j = following[j]
         if total > best:
             best = total
             del taken[:earlier]
@@ -191,7 +177,8 @@ def _fill_pairs(
 def _fill_block(bags: Ragged, columns: Holders, glosses: ExtendedGlosses, out: Array) -> None:
     """Only the columns that hold one of a synset's tokens are compared with it."""
     first, following, used, taken = _workspace(glosses)
-    last_compared_with = np.full(len(columns.synsets), NOWHERE, np.int64)
+    synsets, by_token = columns
+    last_compared_with = np.full(len(synsets), NOWHERE, np.int64)
     for bag in range(len(out)):
         if bags.ptr[bag + 1] > bags.ptr[bag]:
             out[bag] = 0.0
@@ -202,10 +189,10 @@ def _fill_block(bags: Ragged, columns: Holders, glosses: ExtendedGlosses, out: A
                 token = token_of(t[j])
                 if first[token] != j:  # a gap, or a token that came before
                     continue
-                for column in row(columns.by_token, token):
+                for column in row(by_token, token):
                     if last_compared_with[column] != sense:
                         last_compared_with[column] = sense
-                        s = row(glosses.entries, columns.synsets[column])
+                        s = row(glosses.entries, int(synsets[column]))
                         score = _overlap(s, t, first, following, used, taken)
                         out[bag, column] = max(out[bag, column], score)
             _unchain(t, first)
