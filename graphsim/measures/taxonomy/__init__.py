@@ -26,7 +26,7 @@ _explain_most_informative = partial(
     explain_senses, explaining.most_informative_ancestor, why_none=explaining.why_no_ic
 )
 
-MEASURES: tuple[Measure[TaxonomyScorer], ...] = (
+MEASURES = (
     Measure(
         name="path",
         family=PATH_FAMILY,
