@@ -26,6 +26,7 @@ lint: .venv/.test
 		&& cp pyproject.toml "$$copy" && cd "$$copy" && "$(CURDIR)/$(BIN)/lint-imports"
 
 docs: .venv/.test
+	$(BIN)/python scripts/write_queries.py
 	$(BIN)/python scripts/write_reference.py
 
 results: .venv/.test

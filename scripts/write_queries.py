@@ -17,9 +17,9 @@ import numpy as np
 
 from graphsim.measures.fitted import bags, embedding
 from graphsim.measures.fitted.space import RELATED, SIMILAR
-from graphsim.measures.links import hso
+from graphsim.measures.links import hso_shapes
 from graphsim.measures.registry import MEASURES
-from graphsim.measures.taxonomy.kernels import JCN_TOP
+from graphsim.measures.taxonomy.formulas import JCN_TOP
 from graphsim.store.schema import LINK_NAMES, PART_LINKS
 
 TEMPLATES = Path(__file__).parent / "query_templates"
@@ -50,16 +50,16 @@ CONSTANTS: dict[str, object] = {
     "near_links": any_of(embedding.NEAR_LINKS),
     "uses_power": bags.POWER,
     "inflected_weight": bags.INFLECTED,
-    "rare_sense_power": 0.25,  # a test holds it equal to the power in `graph_features.discounted`
-    "hso_up": any_of(hso.UP),
-    "hso_down": any_of(hso.DOWN),
-    "hso_sideways": any_of(hso.SIDEWAYS),
-    "hso_sideways_list": list_of(hso.SIDEWAYS),
-    "hso_one_way_list": list_of(name for name in hso.SIDEWAYS if name not in hso.BOTH_WAYS),
-    "hso_strong": float(hso.STRONG),
-    "hso_strong_short": f"{hso.STRONG:g}",
-    "hso_longest": hso.LONGEST,
-    "hso_longest_but_one": hso.LONGEST - 1,
+    "rare_sense_power": bags.RARE_SENSE_POWER,
+    "hso_up": any_of(hso_shapes.UP),
+    "hso_down": any_of(hso_shapes.DOWN),
+    "hso_sideways": any_of(hso_shapes.SIDEWAYS),
+    "hso_sideways_list": list_of(hso_shapes.SIDEWAYS),
+    "hso_one_way_list": list_of(name for name in hso_shapes.SIDEWAYS if name not in hso_shapes.BOTH_WAYS),
+    "hso_strong": float(hso_shapes.STRONG),
+    "hso_strong_short": f"{hso_shapes.STRONG:g}",
+    "hso_longest": hso_shapes.LONGEST,
+    "hso_longest_but_one": hso_shapes.LONGEST - 1,
     "jcn_top": scientific(JCN_TOP),
     "jcn_least_distance": scientific(1 / JCN_TOP),
 }

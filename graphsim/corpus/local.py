@@ -11,7 +11,7 @@ from graphsim.arrays.bundles import Bundle
 from graphsim.arrays.rows import Array, SparseRows, offsets, row, select
 from graphsim.arrays.strings import Strings
 from graphsim.corpus import scanning
-from graphsim.corpus.usage import CorpusInfo, Documents, Neighbours, Search, Usage
+from graphsim.corpus.usage import CorpusInfo, Documents, Neighbours, Search
 
 BM25_K1 = 1.2
 BM25_B = 0.75
@@ -38,7 +38,7 @@ def _times_in(tokens: Array, words: Array) -> Array:
     return np.searchsorted(ordered, words, "right") - np.searchsorted(ordered, words)
 
 
-class LocalCorpus(Usage, Search):
+class LocalCorpus(Search):
     def __init__(self, bundle: Bundle) -> None:
         self.about = CorpusInfo(**bundle.meta)
         self.arrays = bundle.arrays
@@ -118,7 +118,7 @@ class LocalCorpus(Usage, Search):
         following = self.tokens[places + len(phrase)]
         return _PhraseNeighbours(words, _times_in(in_window, words), _times_in(following, words), len(places))
 
-    def company(self, terms: Sequence[str], window: int) -> Neighbours:
+    def neighbours_of(self, terms: Sequence[str], window: int) -> Neighbours:
         """The words around each term. Terms are in the form that `tokens.term` gives."""
         numbers = self.words.find(terms)
         is_word = numbers >= 0

@@ -40,26 +40,6 @@ def pmi(together: Array, frequency_a: Array, frequency_b: Array, total: int) -> 
     return np.log2(together * float(total) / (frequency_a.astype(np.float64) * frequency_b))
 
 
-class Usage(ABC):
-    """A corpus's counts, as either engine has them. Terms are in the form that `tokens.term` gives."""
-
-    about: CorpusInfo
-
-    @abstractmethod
-    def vocabulary(self, most: int | None = None) -> list[str]:
-        """Its words, the most frequent first."""
-
-    @abstractmethod
-    def frequencies(self, words: Sequence[str]) -> tuple[Array, Array]:
-        """How often each single word occurs, and in how many documents."""
-
-    @abstractmethod
-    def company(self, terms: Sequence[str], window: int) -> Neighbours: ...
-
-    @abstractmethod
-    def search(self) -> "Search": ...
-
-
 class Documents(NamedTuple):
     """Some documents, best first: each is `tokens[starts[i]:ends[i]]`, with a GAP on both sides."""
 

@@ -94,3 +94,10 @@ def test_the_wheel_is_whole_and_adds_one_name(tiny, tmp_path):
         text=True,
     )
     assert output.split() == [os.fspath(tmp_path / "site/graphsim/loader/build.py"), "0.25"]
+
+
+def test_the_architecture_page_names_every_module():
+    rows = re.findall(r"^\| `([\w/]+)` \| .* \| (.*) \|$", (ROOT / "docs/architecture.md").read_text(), re.M)
+    named = {f"{folder}/{module}" for folder, modules in rows for module in re.findall(r"`(\w+)`", modules)}
+    files = [*(ROOT / "graphsim").rglob("[!_]*.py"), *(ROOT / "loader").rglob("[!_]*.py")]
+    assert named == {str(file.relative_to(ROOT).with_suffix("")).removeprefix("graphsim/") for file in files}

@@ -54,7 +54,7 @@ def test_socpmi_worked_example(tiny):
 
 def test_repeats_count_and_windows_stop_at_documents(tiny):
     tiny.add_corpus("c", texts=["this this is is", "other"], window=1)
-    company = tiny.engine.usage("c").company(["is", "other"], 1)
+    company = tiny.engine.usage("c").neighbours_of(["is", "other"], 1)
     assert dict(zip(map(company.spell, company.words), company.within.tolist(), strict=True)) == {
         "is": 2,
         "this": 1,

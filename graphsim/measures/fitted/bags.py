@@ -10,7 +10,8 @@ from graphsim.store.terms import Bags
 from graphsim.text.english import FUNCTION_WORDS, PREFIXES
 from graphsim.text.spelling import normal
 
-POWER, INFLECTED = 0.6, 0.3  # queries/related.cypher and similar.cypher repeat these
+POWER, INFLECTED = 0.6, 0.3
+RARE_SENSE_POWER = 0.25  # of a sense's weight, in a feature that takes the best couple of senses
 PARTS_WEIGHT = 0.5
 SHORTEST_PART, LONGEST_WORD = 4, 40
 _NEGATED = re.compile(r"(?:un|non|dis|anti)-?(.{4,})|(.{4,})less")

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from graphsim.measures.evidence import Case, nodes_along
-from graphsim.measures.fitted.bags import parts_of
+from graphsim.measures.fitted.bags import RARE_SENSE_POWER, parts_of
 from graphsim.measures.fitted.model import AdditiveModel, Features
 from graphsim.measures.fitted.scorer import FittedScorer
 from graphsim.measures.fitted.words import WordModel
@@ -85,7 +85,8 @@ def _closest_senses(model: WordModel, texts: tuple[str, str]) -> tuple[str, str]
     if not (first and second):
         return None
     scores = (
-        model.without_encoder.table(first, second) * np.abs(np.outer(bags[0].values, bags[1].values)) ** 0.25
+        model.without_encoder.table(first, second)
+        * np.abs(np.outer(bags[0].values, bags[1].values)) ** RARE_SENSE_POWER
     )
     i, j = np.unravel_index(np.argmax(np.nan_to_num(scores).round(5)), scores.shape)
     return first[i], second[j]

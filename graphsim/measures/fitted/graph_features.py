@@ -8,6 +8,7 @@ import numpy as np
 from graphsim.arrays.jit import kernel, lean_kernel, spread
 from graphsim.arrays.linear import row_dots
 from graphsim.arrays.rows import Array, Ragged, SparseRows, distinct, places
+from graphsim.measures.fitted.bags import RARE_SENSE_POWER
 from graphsim.measures.fitted.embedding import FLAGS
 from graphsim.measures.fitted.model import Features
 from graphsim.measures.fitted.space import Aim, Space
@@ -20,7 +21,7 @@ LIN = len(FLAGS)  # its row among the best-of features
 
 def discounted(bags: SparseRows) -> SparseRows:
     """What each sense counts for in a feature that takes the best couple of senses."""
-    return bags._replace(values=np.maximum(bags.values, 0) ** 0.25)
+    return bags._replace(values=np.maximum(bags.values, 0) ** RARE_SENSE_POWER)
 
 
 @lean_kernel

@@ -20,7 +20,7 @@ RARE_CONTEXT_POWER = 0.75  # tempers the PMI of rare contexts
 
 def _positive_pmi(corpus: LocalCorpus, words: list[str]) -> SparseRows:
     """A row for each word, and a column for each of the commonest words, function words aside."""
-    near = corpus.company(words, corpus.about.window)
+    near = corpus.neighbours_of(words, corpus.about.window)
     is_context = np.zeros(len(near.frequency), bool)
     is_context[: min(CONTEXTS, len(words))] = [word not in FUNCTION_WORDS for word in words[:CONTEXTS]]
     counts = SparseRows(near.ptr, near.words, near.within).keep(is_context[near.words])

@@ -12,7 +12,8 @@ import numpy as np
 from graphsim.arrays import sparse
 from graphsim.arrays.jit import kernel
 from graphsim.arrays.rows import Array, SparseRows, owners
-from graphsim.corpus.usage import Neighbours, Usage, pmi
+from graphsim.corpus.local import LocalCorpus
+from graphsim.corpus.usage import Neighbours, pmi
 from graphsim.io.errors import InputError
 from graphsim.measures.engine import Engine
 from graphsim.measures.scorer import Batch, Options
@@ -57,20 +58,20 @@ def _mean_cosine(neighbours: Neighbours, *weightings: Array) -> Profiles:
     return Profiles(tuple(vectors), tuple(vectors), known, neighbours.spell)
 
 
-def narrow_context(usage: Usage, terms: Terms, options: Options) -> Profiles:
+def narrow_context(usage: LocalCorpus, terms: Terms, options: Options) -> Profiles:
     """Iosif and Potamianos (2007): the cosine of the words directly before, and that of those after.
 
     The paper adds the two. Their mean is in [0, 1].
     """
-    neighbours = usage.company(terms, 1)
+    neighbours = usage.neighbours_of(terms, 1)
     before = neighbours.within - neighbours.after
     return _mean_cosine(neighbours, before, neighbours.after)
 
 
-def wide_context(usage: Usage, terms: Terms, options: Options) -> Profiles:
+def wide_context(usage: LocalCorpus, terms: Terms, options: Options) -> Profiles:
     """Iosif and Potamianos (2007): the cosine of the words within a window on both sides."""
     check_window(options["window"], usage.about.name, usage.about.window)
-    neighbours = usage.company(terms, options["window"])
+    neighbours = usage.neighbours_of(terms, options["window"])
     is_binary = options["weighting"] == "binary"
     return _mean_cosine(neighbours, neighbours.within > 0 if is_binary else neighbours.within)
 
@@ -105,14 +106,14 @@ def _mark_highest(rows: SparseRows, counts: Array, rank_of_column: Array) -> Arr
     return marked
 
 
-def second_order_pmi(usage: Usage, terms: Terms, options: Options) -> Profiles:
+def second_order_pmi(usage: LocalCorpus, terms: Terms, options: Options) -> Profiles:
     """Islam and Inkpen (2006): F(x, y) / beta(x) + F(y, x) / beta(y), over the scale.
 
     F(x, y) sums PMI(t, y) to the power gamma, over the beta(x) neighbours t that have the highest PMI
     with x. Only a positive PMI counts.
     """
     about = usage.about
-    neighbours = usage.company(terms, about.window)
+    neighbours = usage.neighbours_of(terms, about.window)
     together = np.maximum(neighbours.within, 1e-9)  # a count of 0 has no logarithm
     term_frequency = neighbours.own_frequency[owners(neighbours.ptr)]
     strength = pmi(together, term_frequency, neighbours.frequency[neighbours.words], about.tokens)
@@ -146,7 +147,7 @@ def _summed(
 
 class NeighbourScorer(ContextScorer[Profiles]):
     def __init__(
-        self, profile: Callable[[Usage, Terms, Options], Profiles], engine: Engine, options: Options
+        self, profile: Callable[[LocalCorpus, Terms, Options], Profiles], engine: Engine, options: Options
     ) -> None:
         super().__init__(engine, options)
         self.profile = profile

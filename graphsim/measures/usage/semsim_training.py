@@ -16,7 +16,8 @@ import numpy as np
 from graphsim.arrays.bundles import Bundle
 from graphsim.arrays.rows import Array, row
 from graphsim.corpus.folder import GLOSS_INDEX
-from graphsim.corpus.usage import GLOSSES, Usage
+from graphsim.corpus.local import LocalCorpus
+from graphsim.corpus.usage import GLOSSES
 from graphsim.io.errors import InputError
 from graphsim.measures.engine import Engine
 from graphsim.measures.usage.semsim_features import Observations, Pair, observe
@@ -117,7 +118,7 @@ def _fit(examples: Observations, is_synonym: Array) -> Classifier:
     return Classifier(patterns, weights, bias + shift)
 
 
-def _noun_synonyms(store: Store, usage: Usage) -> set[Pair]:
+def _noun_synonyms(store: Store, usage: LocalCorpus) -> set[Pair]:
     terms = [term(word) for word in store.words]
     _, documents = usage.frequencies(terms)
     has_synonyms = (store.pos == POS.index("n")) & (np.diff(store.synset_words.ptr) > 1)
@@ -129,7 +130,7 @@ def _noun_synonyms(store: Store, usage: Usage) -> set[Pair]:
     return synonyms
 
 
-def _training_pairs(store: Store, usage: Usage) -> tuple[list[Pair], list[Pair]]:
+def _training_pairs(store: Store, usage: LocalCorpus) -> tuple[list[Pair], list[Pair]]:
     """Pairs of synonyms, and other pairs that are made by shuffling them."""
     synonyms = _noun_synonyms(store, usage)
     if len(synonyms) < FEWEST_SYNONYM_PAIRS:
@@ -150,11 +151,11 @@ def _training_pairs(store: Store, usage: Usage) -> tuple[list[Pair], list[Pair]]
     return chosen, others
 
 
-def _index_name(usage: Usage, few: int) -> str:
+def _index_name(usage: LocalCorpus, few: int) -> str:
     return f"semsim-{usage.about.fingerprint}-{few}"
 
 
-def classifiers(store: Store, usage: Usage, few: int) -> list[Classifier]:
+def classifiers(store: Store, usage: LocalCorpus, few: int) -> list[Classifier]:
     """One for each fold. They are trained once, and kept in the store."""
 
     def train(store: Store) -> Bundle:
