@@ -10,7 +10,7 @@ demo: .venv/.demo
 
 # The unit tests, which need no server, no WordNet and no download.
 quick: .venv/.test
-	GRAPHSIM_OFFLINE=1 $(BIN)/pytest tests/unit
+	GRAPHSIM_OFFLINE=1 $(BIN)/pytest --numprocesses 2 tests/unit
 
 test: .venv/.test
 	$(BIN)/python scripts/get_data.py wordnet wordnet_ic wordnet31 wordnet2021 omw-1.4 brown en_core_web_sm docker-compose

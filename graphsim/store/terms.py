@@ -79,12 +79,12 @@ class StoreLexicon(Lexicon):
         return [readings[start:end] for start, end in pairwise(ptr.tolist())]
 
     @cached_property
-    def _words_by_loose_spelling(self) -> dict[str, list[int]]:
+    def _words_by_loose_spelling(self) -> dict[str, tuple[int, ...]]:
         spellings = Strings.within(self.store.bundle, "loose_keys").first()
         words = self.store.arrays["loose_words"].tolist()
-        found: dict[str, list[int]] = {}
+        found: dict[str, tuple[int, ...]] = {}
         for spelling, word in zip(spellings, words, strict=True):
-            found.setdefault(spelling, []).append(word)
+            found[spelling] = (*found.get(spelling, ()), word)
         return found
 
     def entries(self, words: Collection[str], loosely: bool = False) -> Entries:

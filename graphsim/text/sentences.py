@@ -5,18 +5,22 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from graphsim.arrays.jit import slices
 from graphsim.arrays.rows import Ragged, encode, offsets
 from graphsim.io.errors import TextError
 from graphsim.text.english import FUNCTION_WORDS
 from graphsim.text.lexicon import Lexicon
+from graphsim.text.readings import Reading
 from graphsim.text.spelling import loose, normal
 from graphsim.text.tokens import tokens as any_script
 
 MOST_WORDS = 5000
 MOST_CHARACTERS = 100_000
 REMEMBERED_TERMS = 500_000
+# The readings of a small look-up are gone before the garbage collector takes them for long-lived.
+WORDS_A_LOOK_UP = 400
 _TOKEN = re.compile(r"[0-9]+(?:[.,][0-9]+)+|(?:[a-z]\.){2,}|[a-z0-9\x80-\U0010ffff]+")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _CONTRACTION = re.compile(
@@ -27,7 +31,6 @@ _EXPANDED = {
     "can't": "can not", "won't": "will not", "shan't": "shall not", "ain't": "is not", "let's": "let us",
     "n't": " not", "'re": " are", "'m": " am", "'ve": " have", "'ll": " will", "'d": " would", "'s": "",
 }  # fmt: skip
-Trie = dict[str, Any]  # a word to the trie of what may follow; "" to the phrase that ends here
 
 
 class Term(NamedTuple):
@@ -54,22 +57,46 @@ def words(text: str) -> list[str]:
     found = _TOKEN.findall(text)
     if not text.isascii():
         found = [part for word in found for part in ([word] if word.isascii() else any_script(word))]
-    return (
-        [word.replace(",", "") if "," in word and _THOUSANDS.fullmatch(word) else word for word in found]
-        if "," in text
-        else found
-    )
+    if "," not in text:
+        return found
+    return [word.replace(",", "") if "," in word and _THOUSANDS.fullmatch(word) else word for word in found]
+
+
+def is_too_long(text: str) -> bool:
+    return len(text) > MOST_CHARACTERS or len(words(text)) > MOST_WORDS
 
 
 def check_lengths(texts: Iterable[str]) -> None:
-    long = [
-        t
-        for t in texts
-        if len(t) > 2 * MOST_WORDS and (len(t) > MOST_CHARACTERS or len(words(t)) > MOST_WORDS)
-    ]
+    long = [text for text in texts if len(text) > 2 * MOST_WORDS and is_too_long(text)]
     if long:
         limit = f"the limit of {MOST_WORDS:,} words or {MOST_CHARACTERS:,} characters"
         raise TextError({text: f"the text that starts {text[:30]!r} is over {limit}" for text in long})
+
+
+def _term(text: str, readings: Sequence[Reading]) -> Term:
+    """`readings` has one for each word and part of speech that the text may be a form of."""
+    uses: dict[str, int] = {}
+    for reading in readings:
+        uses[reading.word] = uses.get(reading.word, 0) + reading.uses
+    lemma = max(uses, key=uses.__getitem__, default=text)
+    return Term(
+        text=text,
+        lemma=lemma,
+        lookup=text if uses else "",
+        function=text in FUNCTION_WORDS,
+        key=key(text),
+        lemma_key=key(lemma),
+        forms=(text, *(word for word in uses if word != text)),
+        pos=max(readings, key=lambda reading: reading.uses).pos if readings else "",
+        uses=sum(uses.values()),
+    )
+
+
+class Phrases(NamedTuple):
+    """The graph's compounds, with single spaces between their words."""
+
+    whole: dict[str, str]  # to the dictionary form
+    beginnings: set[str]  # their first word, their first two, and so on
 
 
 class Reader:
@@ -78,49 +105,39 @@ class Reader:
         self._terms: dict[str, Term] = {}
 
     @cached_property
-    def _phrases(self) -> Trie:
-        """The graph's compounds. One that starts or ends with a function word is more often chance."""
-        root: Trie = {}
+    def _phrases(self) -> Phrases:
+        """One that starts or ends with a function word is more often chance, and is left out."""
+        phrases = Phrases({}, set())
         for phrase in self.lexicon.words():
             if " " in phrase or "-" in phrase:
                 parts = loose(phrase).split(" ")
                 if len(parts) > 1 and parts[0] not in FUNCTION_WORDS and parts[-1] not in FUNCTION_WORDS:
-                    node = root
-                    for part in parts:
-                        node = node.setdefault(part, {})
-                    node.setdefault("", phrase)
-        return root
+                    phrases.whole.setdefault(" ".join(parts), phrase)
+                    phrases.beginnings.update(" ".join(parts[:count]) for count in range(1, len(parts)))
+        return phrases
 
     def _learn(self, texts: Iterable[str], terms: dict[str, Term]) -> None:
         new = [text for text in texts if text not in terms]
-        readings = self.lexicon.spelled(
-            {text: text for text in new if text not in FUNCTION_WORDS}, brief=True
-        )
-        for text in new:
-            uses: dict[str, int] = {}
-            pos, most = "", -1
-            for reading in readings.get(text, ()):
-                uses[reading.word] = uses.get(reading.word, 0) + reading.uses
-                if reading.uses > most:
-                    pos, most = reading.pos, reading.uses
-            lemma = max(uses, key=uses.__getitem__, default=text)
-            forms = (text, *(word for word in uses if word != text))
-            terms[text] = Term(
-                text, lemma, text if uses else "", text in FUNCTION_WORDS, key(text), key(lemma), forms,
-                pos, sum(uses.values()),
-            )  # fmt: skip
+        for part in slices(len(new), WORDS_A_LOOK_UP):
+            wanted = {text: text for text in new[part] if text not in FUNCTION_WORDS}
+            readings = self.lexicon.spelled(wanted, brief=True)
+            terms.update({text: _term(text, readings.get(text, ())) for text in new[part]})
 
     def _joined(self, line: list[str], terms: dict[str, Term], refused: set[str]) -> list[str]:
         """The longest phrase at each place, from the left. Its last word may be inflected."""
-        found, root, at = [], self._phrases, 0
+        whole, beginnings = self._phrases
+        found, at = [], 0
         while at < len(line):
-            text, end, step, node = line[at], at + 1, at + 1, root.get(line[at])
-            while node and step < len(line):
-                for form in terms[line[step]].forms:
-                    if "" in node.get(form, ()) and node[form][""] not in refused:
-                        text, end = node[form][""], step + 1
+            text = begun = line[at]
+            end = following = at + 1
+            while following < len(line) and begun in beginnings:
+                for form in terms[line[following]].forms:
+                    phrase = whole.get(f"{begun} {form}")
+                    if phrase and phrase not in refused:
+                        text, end = phrase, following + 1
                         break
-                node, step = node.get(line[step]), step + 1
+                begun = f"{begun} {line[following]}"
+                following += 1
             found.append(text)
             at = end
         return found

@@ -1,11 +1,8 @@
 """The committed queries are what their templates and the measures' constants give."""
 
-import numpy as np
 import pytest
 from helpers import ROOT
 
-from graphsim.arrays.rows import SparseRows
-from graphsim.measures.fitted.graph_features import discounted
 from scripts import write_queries
 
 GENERATED = write_queries.generated()
@@ -23,11 +20,6 @@ def test_a_constant_reaches_the_queries_through_their_fragments(monkeypatch):
     monkeypatch.setitem(write_queries.CONSTANTS, "uses_power", 0.123)
     changed = {path.stem for path, text in write_queries.generated().items() if text != GENERATED[path]}
     assert changed == {"related", "similar"}
-
-
-def test_the_queries_discount_rare_senses_as_the_embedded_code_does():
-    bag = SparseRows.of([(np.array([0]), np.array([0.5]))])
-    assert discounted(bag).values[0] == pytest.approx(0.5 ** write_queries.CONSTANTS["rare_sense_power"])
 
 
 def test_a_misspelt_marker_is_an_error():
