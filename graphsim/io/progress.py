@@ -3,6 +3,7 @@
 Messages are logged as warnings, which Python prints on standard error when logging is not set up.
 A program that adds a handler gets them there, with progress as INFO records in place of bars.
 A level above WARNING silences both.
+What a measure guesses that a text means is logged as INFO on the child logger "graphsim.guesses".
 """
 
 import logging
@@ -19,6 +20,7 @@ TERMINAL_REFRESH_SECONDS = 0.2
 LOG_REFRESH_SECONDS = 10.0
 
 logger = logging.getLogger("graphsim")
+guess_logger = logger.getChild("guesses")
 _showing = threading.Lock()  # one bar at a time, so that the steps of a step get none
 
 
@@ -47,6 +49,11 @@ def on_standard_error() -> Iterator[None]:
 def say(message: str) -> None:
     """Tell the user what is being downloaded, built, discarded or left out."""
     logger.warning(message, stacklevel=2)
+
+
+def guessed(text: str, reading: str) -> None:
+    """Record that a measure took a text that it does not know for something else."""
+    guess_logger.info("Read %r as %r.", text, reading)
 
 
 def track(steps: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
