@@ -9,13 +9,14 @@ from graphsim.measures.evidence import Evidence
 
 @dataclass
 class Explanation(Evidence):
-    """A score and why: `.score`, `.reason`, `.details`, `.graph` (NetworkX), and a readable `str()`."""
+    """A score and why: `.score`, `.reason`, `.guesses`, `.details`, `.graph` (NetworkX), and a `str()`."""
 
     def __str__(self) -> str:
         score = "no score" if self.score is None else f"{self.score:.4g}"
         lines = [
             f"{self.measure}({self.a!r}, {self.b!r}) = {score}",
             self.reason,
+            *(f"  guessed: {text} -> {reading}" for text, reading in self.guesses.items()),
             *(f"  {line}" for line in self.details),
         ]
         return printable("\n".join(lines))

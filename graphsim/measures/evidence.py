@@ -49,6 +49,7 @@ class Evidence:
     shares: dict[str, float] = field(default_factory=dict)  # of a fitted score, by feature; they sum to it
     details: list[str] = field(default_factory=list)
     graph: "networkx.DiGraph" = field(default_factory=_empty_graph)
+    guesses: dict[str, str] = field(default_factory=dict)  # what each unknown word was read as
 
 
 @dataclass(frozen=True)

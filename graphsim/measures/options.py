@@ -97,6 +97,7 @@ DOCUMENTS = Option(
 ENCODER = Option(
     "encoder", str, None, "Also use a sentence encoder: default, or a folder with an ONNX model."
 )
+GUESS = Option("guess", bool, True, "Read an unknown word as a typo or by its parts, where that is likely.")
 SOCPMI = (
     positive("delta", 6.5, "SOC-PMI: the smaller, the more neighbours of a word count."),
     positive("gamma", 3.0, "SOC-PMI: the power that PMI is raised to.", 20),

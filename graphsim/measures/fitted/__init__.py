@@ -21,7 +21,7 @@ def _declared(name: str, summary: str, for_words: Aim, for_sentences: Aim) -> Me
         citation="graphsim",
         compares="words and sentences",
         scale=Scale(),
-        options=(options.POS, options.LANG, options.CORPUS.defaulting(None), options.ENCODER),
+        options=(options.POS, options.LANG, options.CORPUS.defaulting(None), options.ENCODER, options.GUESS),
         needs=(_VECTORS,),
         scorer=partial(FittedScorer, for_words=for_words, for_sentences=for_sentences),
         explain=explaining.explain,

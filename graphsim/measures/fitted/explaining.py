@@ -3,22 +3,56 @@
 import numpy as np
 
 from graphsim.measures.evidence import Case, nodes_along
-from graphsim.measures.fitted.bags import parts_of
-from graphsim.measures.fitted.reasons import closest_senses, short_route, show_shares
+from graphsim.measures.fitted import lookalikes
+from graphsim.measures.fitted.reasons import LIMITS, closest_senses, short_route, show_shares
 from graphsim.measures.fitted.scorer import FittedScorer
 from graphsim.measures.fitted.sentence_explaining import texts
+from graphsim.measures.fitted.word_reading import ReadWords
 from graphsim.measures.fitted.words import WordModel
 from graphsim.measures.sense_explaining import unknown
+from graphsim.text.spelling import normal
+
+
+def _show_guesses(case: Case[FittedScorer], read: ReadWords) -> None:
+    case.out.guesses = {case.texts[row]: reading for row, reading in sorted(read.guesses.items())}
+    for text, reading in case.out.guesses.items():
+        case.out.reason += f" {text!r} is unknown, and is read as {reading}."
+    for text in dict.fromkeys(case.texts[row] for row in read.unsure if row not in read.typos):
+        case.out.reason += f" {text!r} is unknown to the graph."
+
+
+def _show_modern_senses(case: Case[FittedScorer], read: ReadWords) -> None:
+    lines = [
+        f"{case.texts[row]} in its modern sense ({share:.0%} of its use): {sense.gloss}"
+        for row, shares in read.modern.items()
+        for sense, share in shares
+    ]
+    case.out.details[:0] = dict.fromkeys(lines)
+
+
+def _show_score(case: Case[FittedScorer], model: WordModel, read: ReadWords) -> None:
+    """Spelling may give the score in the model's stead."""
+    out, (a, b) = case.out, case.texts
+    if read.unsure and read.keys[0] != read.keys[1] and out.score == lookalikes.likeness(a, b):
+        out.reason = "They are spelled alike."
+        out.shares = {"spelling": out.score}
+        out.details.append(f"{out.score:+.4f}  spelling: the share of letters that need no edit")
+        return
+    both = model.prepare(case.texts)
+    features = model.features(both.take(slice(1)), both.take(slice(1, 2)))
+    if any(np.isnan(values).any() for values in features.values()):
+        out.shares = {"spelling": 1.0}
+    else:
+        limits = LIMITS + "; a modern word is not quite its nearest sense" * bool(read.modern)
+        show_shares(case, model.model, features, limits)
+    if read.keys[0] == read.keys[1] and (normal(a) != normal(b) or read.unsure):
+        out.reason = "They are the same word." if read.unsure else "They are two spellings of one word."
 
 
 def words(case: Case[FittedScorer], model: WordModel) -> None:
-    show_shares(case, model.model, model.features(*(model.prepare([text]) for text in case.texts)))
-    known = case.engine.lexicon.readings(case.texts)
-    for text in (text for text in known if not known[text]):
-        ((_, parts),) = parts_of(model.lookup, [text])
-        case.out.reason += f" {text!r} is unknown" + (
-            f", and is read as {' + '.join(parts)}." if parts else " to the graph."
-        )
+    read = model.read(case.texts)
+    _show_score(case, model, read)
+    _show_guesses(case, read)
     if senses := closest_senses(model, case.texts):
         route = short_route(case, *senses)
         if route is None:
@@ -29,6 +63,7 @@ def words(case: Case[FittedScorer], model: WordModel) -> None:
     else:
         case.node(case.out.a, "word", 0, 0)
         case.node(case.out.b, "word", 2, 0)
+    _show_modern_senses(case, read)
 
 
 def explain(case: Case[FittedScorer]) -> None:
@@ -41,8 +76,10 @@ def explain(case: Case[FittedScorer]) -> None:
     missing = [
         unknown(case.engine, word, text, case.options["pos"])
         for word, text in typed
-        if are_words and np.isnan(scorer.one(text, text))
+        if are_words and not len(scorer.words.weighted([text]).columns)
     ]
     out.reason = " ".join(dict.fromkeys(missing)) or "They have no words that can be compared."
+    if are_words:
+        _show_guesses(case, scorer.words.read(case.texts)._replace(unsure=[]))
     if not all(text.strip() for text in case.texts):
         out.reason = unknown(case.engine, out.b if case.texts[0].strip() else out.a, "")

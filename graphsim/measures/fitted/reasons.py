@@ -34,15 +34,19 @@ MEANINGS = {
     "negation": "only one is negated, in a word that both have",
     "encoder": "the encoder on the texts",
 }
+LIMITS = "kept within 0 to 1; the same text scores 1"
 LONGEST_PATH, WIDEST_SEARCH = 3, 3000  # links from each end; synsets
 
 
-def show_shares(case: Case[FittedScorer], model: AdditiveModel, features: Features) -> None:
+def show_shares(
+    case: Case[FittedScorer], model: AdditiveModel, features: Features, limits: str = LIMITS
+) -> None:
+    """`limits` says why the score is not the sum of the model's terms, should that be so."""
     shares = {name: model.total({name: features[name]}, 0.0).item() for name in model.terms}
     shares = dict(sorted(shares.items(), key=lambda share: -abs(share[1]))) | {"bias": model.bias}
     shares["limits"] = (case.out.score or 0) - sum(shares.values())
     case.out.shares = {name: share for name, share in shares.items() if abs(share) > 1e-6}
-    notes = {"bias": "bias", "limits": "kept within 0 to 1; the same text scores 1"}
+    notes = {"bias": "bias", "limits": limits}
     for name, share in case.out.shares.items():
         case.out.details.append(
             f"{share:+.4f}  " + (notes.get(name) or f"{name} {features[name].item():.2f}: {MEANINGS[name]}")

@@ -8,15 +8,18 @@ import numpy as np
 from graphsim.arrays.rows import Array, distinct, encode
 from graphsim.io.errors import InputError
 from graphsim.measures.engine import Engine
+from graphsim.measures.fitted.interpreting import Interpreter
 from graphsim.measures.fitted.sentences import ModelledBatch, SentenceModel
 from graphsim.measures.fitted.space import Aim, Space
 from graphsim.measures.fitted.words import WordModel, Words
 from graphsim.measures.scorer import Batch, Options, Ranking, WordScorer
 from graphsim.text.inflection import LONGEST_PHRASE
 from graphsim.text.sentences import check_lengths
+from graphsim.text.shapes import non_words
 from graphsim.text.spelling import normal
 
 LONGEST_INFLECTED_PHRASE = 3  # words; a longer phrase is looked up only as it is spelled
+LONGEST_MODERN_PHRASE = 5
 FEW_SENTENCES = 1 / 20  # of a batch that is mostly words; so few are read on their own
 
 
@@ -51,6 +54,7 @@ class FittedScorer(WordScorer[MixedTexts]):
     def __init__(self, engine: Engine, options: Options, for_words: Aim, for_sentences: Aim) -> None:
         self.engine, self.options, self.for_sentences = engine, options, for_sentences
         self.space = engine.shared(Space)
+        self.modern = engine.shared(Interpreter).modern
         self.words = WordModel(engine, for_words, options)
         self.is_word = lru_cache(1 << 14)(self._is_word)
 
@@ -62,10 +66,13 @@ class FittedScorer(WordScorer[MixedTexts]):
         return bool(self.are_words([text])[0] and text.strip())
 
     def are_words(self, texts: Sequence[str]) -> Array:
-        """A word is a text without spaces, or a phrase that the graph knows."""
+        """A word is a run of letters, or whatever the graph or the list of modern words knows."""
         check_lengths(texts)
         sizes = np.array([len(text.split(None, LONGEST_PHRASE)) for text in texts], np.int64)
         is_word = sizes < 2
+        single = np.flatnonzero(is_word)
+        if others := non_words(self.engine.lexicon, [texts[at] for at in single.tolist()]):
+            is_word[single] = [texts[at] not in others for at in single.tolist()]
         short = np.flatnonzero((sizes > 1) & (sizes <= LONGEST_INFLECTED_PHRASE))
         is_word[short] = np.diff(self.space.bags([texts[at] for at in short.tolist()]).ptr) > 0
         long = np.flatnonzero((sizes > LONGEST_INFLECTED_PHRASE) & (sizes <= LONGEST_PHRASE))
@@ -73,6 +80,8 @@ class FittedScorer(WordScorer[MixedTexts]):
             forms = [normal(texts[at]) for at in long.tolist()]
             known = self.engine.lexicon.entries(set(forms))
             is_word[long] = [form in known for form in forms]
+        for at in np.flatnonzero(~is_word & (sizes <= LONGEST_MODERN_PHRASE)).tolist():
+            is_word[at] = bool(self.modern.shares(normal(texts[at]), is_in_graph=False))
         return is_word
 
     def prepare(self, texts: Sequence[str]) -> Batch[MixedTexts]:

@@ -1,31 +1,39 @@
 """The fitted models for words: add up features from the graph, a corpus and an encoder."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from graphsim.arrays.jit import spread
 from graphsim.arrays.rows import Array, SparseRows, encode
+from graphsim.io.progress import guessed
 from graphsim.measures.engine import Engine
-from graphsim.measures.fitted import bags, model
+from graphsim.measures.fitted import lookalikes, model
 from graphsim.measures.fitted.encoder_features import EncodedWords, EncoderFeatures
 from graphsim.measures.fitted.graph_features import GraphColumns, GraphFeatures, GraphWords
+from graphsim.measures.fitted.lookalikes import Spellings
 from graphsim.measures.fitted.model import AdditiveModel, Features
 from graphsim.measures.fitted.space import Aim, Space
 from graphsim.measures.fitted.usage_features import UsageFeatures
+from graphsim.measures.fitted.word_reading import ReadWords, WordReader
 from graphsim.measures.scorer import Batch, Options, Ranking, WordScorer
 from graphsim.measures.senses import NONE, top
-from graphsim.text.spelling import normal
 
 COSINES = ("topic", "meaning", "word", "gloss", "described", "corpus")
 RERANKED = 200  # with an encoder, `nearest` scores again this many of the graph's best
 CELLS_A_STEP = 1 << 18
+# A modern word only borrows its senses, so it is no synonym of a word that has them. Of what a score has
+# above HIGH_SCORE, each side keeps only this much if it is wholly modern.
+HIGH_SCORE, KEPT_IF_MODERN = 0.6, 0.7
 
 
 class Words(NamedTuple):
     keys: Array  # equal for the same word
+    kept: Array  # of a high score
+    spellings: Spellings
+    guesses: dict[str, str]
     in_graph: GraphWords
     in_corpus: Array | None
     encoded: EncodedWords | None
@@ -35,6 +43,8 @@ class Columns(NamedTuple):
     """Words made ready to be the columns of many blocks."""
 
     keys: Array
+    kept: Array
+    spellings: Spellings
     in_graph: GraphColumns
     in_corpus: Array | None
     encoded: EncodedWords | None
@@ -52,10 +62,17 @@ def _completed(features: Features) -> Features:
     return features | dict(zip(present, np.where(is_missing, mean, cosines), strict=True))
 
 
+def _reported(batch: Batch[Words]) -> Batch[Words]:
+    for text, reading in batch.data.guesses.items():
+        guessed(text, reading)
+    return batch
+
+
 class WordModel(WordScorer[Words]):
     def __init__(self, engine: Engine, aim: Aim, options: Options) -> None:
         self.space, self.aim = engine.shared(Space), aim
-        self.lookup = partial(self.space.bags, pos=options["pos"])
+        self.reader = engine.shared(WordReader)
+        self.pos, self.guess = options["pos"], options.get("guess", True)
         self.variant = model.variant("words", aim.name, options["encoder"], options["corpus"])
         self.graph = GraphFeatures(self.space, aim)
         self.corpus = UsageFeatures(engine, options["corpus"]) if options["corpus"] else None
@@ -63,26 +80,44 @@ class WordModel(WordScorer[Words]):
         self.without_encoder: WordModel = (
             WordModel(engine, aim, options | {"encoder": None}) if self.encoder else self
         )
-        self._prepared_alone = lru_cache(1 << 12)(lambda text: self.prepare([text]))
+        self._prepared_alone = lru_cache(1 << 12)(lambda text: self._prepare([text]))
         self._all_columns: dict[bool, Columns] = {}
 
     @cached_property
     def model(self) -> AdditiveModel:
         return model.shipped(self.variant)
 
-    def weighted(self, texts: Sequence[str]) -> SparseRows:
-        return bags.weighted(self.lookup, texts, signed=self.aim.is_likeness)
+    def read(self, texts: Sequence[str]) -> ReadWords:
+        return self.reader.read(texts, self.aim, self.pos, self.guess)
 
-    def prepare(self, texts: Sequence[str]) -> Batch[Words]:
+    def weighted(self, texts: Sequence[str]) -> SparseRows:
+        return self.read(texts).bags
+
+    def _prepare(self, texts: Sequence[str]) -> Batch[Words]:
         different, rows = encode(texts)
-        weighted = self.weighted(different)
+        read = self.read(different)
+        meant = list(different)
+        for row, correction in read.typos.items():
+            meant[row] = correction
+        kept = np.ones(len(different))
+        for row, shares in read.modern.items():
+            kept[row] -= (1 - KEPT_IF_MODERN) * sum(share for _, share in shares)
         words = Words(
-            np.array([hash(normal(text)) for text in different], np.int64),
-            self.graph.prepare(weighted),
-            self.corpus.prepare(different) if self.corpus else None,
-            self.encoder.prepare(different, weighted) if self.encoder else None,
+            read.keys,
+            kept,
+            Spellings.of(different, read.unsure),
+            {different[row]: reading for row, reading in read.guesses.items()},
+            self.graph.prepare(read.bags),
+            self.corpus.prepare(meant) if self.corpus else None,
+            self.encoder.prepare(meant, read.bags) if self.encoder else None,
         )
         return Batch(words, rows)
+
+    def prepare(self, texts: Sequence[str]) -> Batch[Words]:
+        return _reported(self._prepare(texts))
+
+    def _alone(self, text: str) -> Batch[Words]:
+        return _reported(self._prepared_alone(text))
 
     def features(self, a: Batch[Words], b: Batch[Words]) -> Features:
         x, y = a.data, b.data
@@ -93,21 +128,31 @@ class WordModel(WordScorer[Words]):
             found |= EncoderFeatures.pairs(x.encoded, a.rows, y.encoded, b.rows)
         return _completed(found)
 
-    def _scores(self, features: Features, is_same_word: Array) -> Array:
+    def _scores(self, features: Features, kept_a: Array, kept_b: Array, is_same_word: Array) -> Array:
+        """The arrays broadcast to the features' shape."""
         scores = self.model.score(features)
+        high = np.nonzero(scores > HIGH_SCORE)
+        kept = np.broadcast_to(kept_a, scores.shape)[high] * np.broadcast_to(kept_b, scores.shape)[high]
+        scores[high] -= (scores[high] - HIGH_SCORE) * (1 - kept)
         scores[is_same_word & ~np.isnan(scores)] = 1
         return scores
 
     def pairs(self, a: Batch[Words], b: Batch[Words]) -> Array:
-        return self._scores(self.features(a, b), a.data.keys[a.rows] == b.data.keys[b.rows])
+        x, y = a.data, b.data
+        is_same_word = x.keys[a.rows] == y.keys[b.rows]
+        scores = self._scores(self.features(a, b), x.kept[a.rows], y.kept[b.rows], is_same_word)
+        lookalikes.raise_pairs(scores, x.spellings, a.rows, y.spellings, b.rows)
+        return scores
 
     def one(self, a: str, b: str) -> float:
-        return self.pairs(self._prepared_alone(a), self._prepared_alone(b)).item()
+        return self.pairs(self._alone(a), self._alone(b)).item()
 
     def _columns(self, b: Batch[Words]) -> Columns:
         words = b.data
         return Columns(
             words.keys[b.rows],
+            words.kept[b.rows],
+            words.spellings.take(b.rows),
             self.graph.columns(words.in_graph, b.rows),
             None if words.in_corpus is None else words.in_corpus[b.rows],
             words.encoded.take(b.rows) if words.encoded else None,
@@ -120,7 +165,10 @@ class WordModel(WordScorer[Words]):
             found |= UsageFeatures.block(words.in_corpus[a.rows], columns.in_corpus)
         if words.encoded and columns.encoded:
             found |= EncoderFeatures.block(words.encoded.take(a.rows), columns.encoded)
-        return self._scores(_completed(found), words.keys[a.rows, None] == columns.keys)
+        is_same_word = words.keys[a.rows, None] == columns.keys
+        scores = self._scores(_completed(found), words.kept[a.rows, None], columns.kept, is_same_word)
+        lookalikes.raise_block(scores, words.spellings.take(a.rows), columns.spellings)
+        return scores
 
     def matrix(self, a: Batch[Words], b: Batch[Words]) -> Array:
         out, columns = np.empty((a.size, b.size)), self._columns(b)
@@ -131,16 +179,26 @@ class WordModel(WordScorer[Words]):
         spread(fill, a.size, max(8, CELLS_A_STEP // (b.size + 1)))
         return out
 
+    @cached_property
+    def _all_words(self) -> list[str]:
+        """Those of the graph, and then the modern ones."""
+        return list(dict.fromkeys(self.space.all_words + self.reader.interpreter.modern.words()))
+
     def ranked(self, text: str, count: int, senses: bool) -> Ranking:
+        query = self._alone(text)
+        if not (len(query.data.in_graph.bags.columns) or self.corpus):
+            return []
         if self.encoder:
             texts = [word for word, _ in self.without_encoder.ranked(text, max(count, RERANKED), senses)]
             if not texts:
                 return []
             columns = self._columns(self.prepare(texts))
         else:
-            texts = self.space.all_senses if senses else self.space.all_words
+            texts = self.space.all_senses if senses else self._all_words
             if senses not in self._all_columns:
                 self._all_columns[senses] = self._columns(self.prepare(texts))
             columns = self._all_columns[senses]
-        scores = np.nan_to_num(self._block(self._prepared_alone(text), columns)[0], nan=NONE)
+        scores = np.nan_to_num(self._block(query, columns)[0], nan=NONE)
+        if not query.data.guesses:
+            scores[columns.keys == query.data.keys.item()] = NONE  # the word itself, in any spelling
         return [(texts[at], scores[at].item()) for at in top(scores, count)]

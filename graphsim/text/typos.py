@@ -1,0 +1,124 @@
+"""Correct a slip of one letter, where that is likelier than a name or a word that the dictionary lacks.
+
+This is a noisy-channel model. All scores are base-10 logarithms, so they add to Zipf values.
+The constants were chosen on the `tune` sample of benchmarks/typos.py.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from graphsim.text.frequency import zipf, zipf_by_word
+from graphsim.text.offensive import is_offensive_word
+
+SHORTEST, LONGEST = 3, 40  # letters typed
+
+# How likely each slip is, as against leaving a letter out.
+OMITTED, SWAPPED, UNDOUBLED, DOUBLED = 0.0, 0.2, 0.5, 0.0
+LIKELY_LETTER, ANY_LETTER = -0.9, -1.3  # typed in excess, or in the place of another
+AT_THE_START = -0.2
+
+COMMON = 5.0  # beyond this Zipf value, a word is typed so surely that it gains little as a candidate
+BEYOND_COMMON = 0.3
+OWN_WORD = 4.5  # the least Zipf value of a word that the user has defined
+UNLISTED = 0.0  # the Zipf value that stands for all words that are too rare to be listed
+
+# The lead that a correction needs over the typed form, by its length. Short names often resemble a word.
+LEAD_BY_LENGTH = {3: 3.0, 4: 2.4, 5: 2.0, 6: 1.6, 7: 1.2, 8: 0.9}
+LEAD_IF_LONGER = 0.7
+LEAD_IF_CAPITALISED = 1.5
+
+_KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_KEYS = {key: (row, at + row / 2) for row, keys in enumerate(_KEY_ROWS) for at, key in enumerate(keys)}
+_NEIGHBOURS = {
+    first + second
+    for first, (row, at) in _KEYS.items()
+    for second, (other_row, other_at) in _KEYS.items()
+    if abs(row - other_row) <= 1 and abs(at - other_at) <= 1
+}
+_SOUND_ALIKE = {
+    first + second for group in ("aeiouy", "csz", "ckq", "mn") for first in group for second in group
+}
+
+Known = Callable[[Collection[str]], set[str]]  # those of some words that have a meaning
+
+
+class Candidate(NamedTuple):
+    word: str
+    slip: float  # how likely it is to be typed as it was
+    use: float  # its Zipf value
+
+    @property
+    def rank(self) -> float:
+        return self.slip + min(self.use, COMMON) + BEYOND_COMMON * max(self.use - COMMON, 0)
+
+
+def _one_edit_away(typed: str, letters: str) -> set[str]:
+    cuts = [(typed[:at], typed[at:]) for at in range(len(typed) + 1)]
+    found = {start + letter + end for start, end in cuts for letter in letters}
+    for start, end in cuts[:-1]:
+        rest = end[1:]
+        found.update([start + letter + rest for letter in letters])
+        found.add(start + rest)
+        found.add(start + rest[:1] + end[0] + rest[1:])
+    return found - {typed}
+
+
+def _slip(typed: str, meant: str) -> float:
+    """How likely it is that one is typed for the other, which is one edit away."""
+    at = next((at for at, (a, b) in enumerate(zip(typed, meant, strict=False)) if a != b), None)
+    if at is None:
+        at = min(len(typed), len(meant))
+    if len(typed) < len(meant):
+        kind = UNDOUBLED if at and meant[at] == meant[at - 1] else OMITTED
+    elif len(typed) > len(meant):
+        beside = typed[max(at - 1, 0) : at] + typed[at + 1 : at + 2]
+        is_near = any(typed[at] + letter in _NEIGHBOURS for letter in beside)
+        kind = DOUBLED if typed[at] in beside else LIKELY_LETTER if is_near else ANY_LETTER
+    elif typed[at + 1 :] != meant[at + 1 :]:
+        kind = SWAPPED
+    else:
+        couple = typed[at] + meant[at]
+        kind = LIKELY_LETTER if couple in _NEIGHBOURS or couple in _SOUND_ALIKE else ANY_LETTER
+    return kind + (AT_THE_START if at == 0 else 0)
+
+
+def _least_score(typed: str) -> float:
+    """What a correction must score to be likelier than the word as it stands."""
+    lead = LEAD_BY_LENGTH.get(len(typed), LEAD_IF_LONGER)
+    if not typed.islower():
+        lead += LEAD_IF_CAPITALISED
+    return max(zipf(typed), UNLISTED) + lead
+
+
+class Speller:
+    def __init__(self, known: Known, own_words: frozenset[str]) -> None:
+        """`own_words` are those that the user has defined. They are candidates however rare they are."""
+        self.known, self.own_words = known, own_words
+        own_letters = {letter for letter in set("".join(own_words)) if letter.isalpha() and letter < "\u0530"}
+        self.letters = "".join(own_letters.union(ascii_lowercase))  # alphabets only: Latin, Greek, Cyrillic
+
+    def _candidates(self, typed: str) -> list[Candidate]:
+        """The words that are likelier than the typed form, the likeliest first."""
+        form, listed, least = typed.lower(), zipf_by_word(), _least_score(typed)
+        nearby = _one_edit_away(form, self.letters)
+        uses = {word: listed[word] for word in listed.keys() & nearby}
+        uses |= {word: max(uses.get(word, 0), OWN_WORD) for word in self.own_words & nearby}
+        found = [Candidate(word, _slip(form, word), use) for word, use in uses.items()]
+        found.sort(key=lambda candidate: (-candidate.rank, candidate.word))
+        return found if any(candidate.slip + candidate.use > least for candidate in found) else []
+
+    def corrections(self, unknown: Iterable[str]) -> dict[str, str]:
+        """For each of these words that is a typo, the lower-case word that was meant."""
+        candidates = {
+            typed: self._candidates(typed)
+            for typed in unknown
+            if SHORTEST <= len(typed) <= LONGEST and typed.isalpha() and not is_offensive_word(typed.lower())
+        }
+        known = self.known({candidate.word for found in candidates.values() for candidate in found})
+        corrections = {}
+        for typed, found in candidates.items():
+            allowed = [each for each in found if each.word in known and not is_offensive_word(each.word)]
+            if allowed and max(each.slip + each.use for each in allowed) > _least_score(typed):
+                corrections[typed] = allowed[0].word
+        return corrections
