@@ -1,7 +1,7 @@
 """The public calls. `graphsim` itself exports the everyday ones; a front end also needs the rest of these."""
 
 from graphsim.api.database import Database, cypher
-from graphsim.api.graph import SENTENCE_MEASURE, Graph, score_rows
+from graphsim.api.graph import SENTENCE_MEASURE, Graph
 from graphsim.api.opening import backups, build, connect, from_networkx, open, restore
 from graphsim.api.stored import EmbeddedGraph
 from graphsim.arrays.cluster import workers
@@ -39,6 +39,5 @@ __all__ = [
     "read_rated",
     "restore",
     "save_scatter",
-    "score_rows",
     "workers",
 ]

@@ -2,24 +2,26 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from graphsim.api import search
+from graphsim.api.bad_texts import BadTexts, good_places, score_matrix, score_pairs, sparing_the_rest
 from graphsim.api.inputs import as_text, as_texts
 from graphsim.arrays.jit import slices
 from graphsim.arrays.rows import Array, encode
 from graphsim.corpus.usage import CorpusInfo
 from graphsim.engines.backend import Backend
 from graphsim.explain.explanation import Explanation
-from graphsim.io.errors import InputError, ServerError, TextError
+from graphsim.io.errors import InputError, ServerError
 from graphsim.io.progress import track
 from graphsim.measures import registry
 from graphsim.measures.measure import SomeMeasure
 from graphsim.measures.nearest import spellings
+from graphsim.measures.safe_lists import allowing_offensive, hidden
 from graphsim.measures.scorer import Batch, Ranking, SomeScorer
 from graphsim.text import languages
 
@@ -44,6 +46,27 @@ def _check_matrix_fits(rows: int, columns: int) -> None:
             f"A {rows:,} by {columns:,} matrix takes {8e-9 * rows * columns:,.0f} GB, over half of this "
             "machine's memory. Ask for it in blocks of rows, or use nearest or duplicates."
         )
+
+
+def _pairs(scorer: SomeScorer, a: list[str], b: list[str]) -> Array:
+    if 0 < len(a) <= PAIRS_A_STEP:
+        return scorer.score(a, b)
+    out, parts = np.empty(len(a)), slices(len(a), PAIRS_A_STEP)
+    for part in track(parts, "Scoring", len(parts)):
+        out[part] = scorer.score(a[part], b[part])
+    return out
+
+
+def _matrix(scorer: SomeScorer, a: list[str], b: list[str]) -> Array:
+    if not (a and b):
+        return np.empty((len(a), len(b)))
+    prepared = scorer.prepare(a)
+    return scorer.matrix(prepared, prepared if b is a else scorer.prepare(b))
+
+
+def _check_offensive(offensive: object) -> None:
+    if not isinstance(offensive, bool | np.bool_):
+        raise InputError(f"offensive must be True or False, not {offensive!r}.")
 
 
 def _language_of(side: int, options: dict[str, Any]) -> str | None:
@@ -104,12 +127,7 @@ class Graph:
             raise InputError(
                 f"pairs needs as many xs as ys, not {len(a):,} and {len(b):,}. matrix scores all against all."
             )
-        if 0 < len(a) <= PAIRS_A_STEP:
-            return scorer.score(a, b)
-        out, parts = np.empty(len(a)), slices(len(a), PAIRS_A_STEP)
-        for part in track(parts, "Scoring", len(parts)):
-            out[part] = scorer.score(a[part], b[part])
-        return out
+        return score_pairs(partial(_pairs, scorer), a, b)
 
     def matrix(
         self, xs: Iterable[str], ys: Iterable[str] | None = None, measure: str | None = None, **options: Any
@@ -119,10 +137,7 @@ class Graph:
         a = self._translated(rows, FIRST, options)
         b = self._translated(rows if ys is None else as_texts(ys, "ys"), SECOND, options)
         _check_matrix_fits(len(a), len(b))
-        if not (a and b):
-            return np.empty((len(a), len(b)))
-        prepared = scorer.prepare(a)
-        return scorer.matrix(prepared, prepared if b is a else scorer.prepare(b))
+        return score_matrix(partial(_matrix, scorer), a, b)
 
     def nearest(
         self,
@@ -130,32 +145,55 @@ class Graph:
         k: int = 10,
         measure: str | None = None,
         among: Iterable[str] | None = None,
+        *,
+        offensive: bool = False,
         **options: Any,
     ) -> Ranking:
         """The `k` best matches as (text, score), best first: the graph's words, or the texts `among`.
 
         A word's own spellings and base forms are left out. Ties go to the commoner sense, or to the earlier
-        of `among`. Asked about a sense, it lists senses.
+        of `among`. Asked about a sense, it lists senses. Slurs and obscenities are listed only if
+        `offensive`, or if they are among the texts given.
         """
         if not isinstance(k, numbers.Integral) or isinstance(k, bool) or k < 0:
             raise InputError(f"k must be a whole number, 0 or more, not {k!r}.")
         declared, text = registry.find(measure), as_text(text)
         declared.settle(_hashable(options))
         (query,) = self._translated([text], FIRST, options)
-        if among is None and (code := _language_of(SECOND, options)):
-            among = list(self._language(code, self.engine.lexicon).senses)
-        if among is None:
-            return self._nearest_words(query, k, measure, options)
+        _check_offensive(offensive)
+        with allowing_offensive(offensive):
+            if among is not None:
+                candidates = as_texts(among, "among")
+            elif code := _language_of(SECOND, options):
+                candidates = list(self._language(code, self.engine.lexicon).senses)
+            else:
+                return self._nearest_words(query, k, measure, options)
 
-        scorer, candidates = self._scorer(measure, options), as_texts(among, "among")
-        if not (k and candidates):
-            return []
-        batch = self._prepared_candidates(scorer, candidates, options)
-        scores = scorer.matrix(scorer.prepare([query]), batch)[0]
-        is_word = declared.compares == "words" or ("words" in declared.compares and len(text.split()) == 1)
-        return search.best_among(
-            scores, candidates, k, spellings(self.engine.lexicon, text) if is_word else set()
-        )
+            scorer = self._scorer(measure, options)
+            if not (k and candidates):
+                return []
+            translated = self._translated(candidates, SECOND, options)
+            scores = self._scores_among(scorer, query, translated)
+            is_single = "words" in declared.compares and len(text.split()) == 1
+            is_word = declared.compares == "words" or is_single
+            own_spellings = spellings(self.engine.lexicon, text) if is_word else set()
+            best = partial(search.best_among, scores, candidates, excluded=own_spellings)
+            if among is not None:
+                return best(k)
+            return self._safe_translations(best, k, query, dict(zip(candidates, translated, strict=True)))
+
+    def _safe_translations(
+        self, best: Callable[[int], Ranking], k: int, query: str, senses: dict[str, str]
+    ) -> Ranking:
+        """The `k` best words of another language, judged by the `senses` that each stands for."""
+        count = k
+        while True:
+            found = best(count)
+            left_out = hidden(self.engine.embedded, [senses[word] for word, _ in found], query)
+            kept = [(word, score) for word, score in found if senses[word] not in left_out]
+            if len(kept) >= k or len(found) < count:
+                return kept[:k]
+            count *= 4
 
     def _nearest_words(self, query: str, k: int, measure: str | None, options: dict[str, Any]) -> Ranking:
         declared = registry.find(measure)
@@ -167,13 +205,25 @@ class Graph:
         scorer = engine.scorer(measure, **_hashable(options))
         return declared.nearest(engine, scorer, query, k) if k and query.strip() else []
 
-    def _prepared_candidates(
-        self, scorer: SomeScorer, texts: list[str], options: dict[str, Any]
-    ) -> Batch[Any]:
+    def _scores_among(self, scorer: SomeScorer, query: str, candidates: list[str]) -> Array:
+        """A bad candidate gets NaN, but a bad query raises."""
+
+        def attempt(bad: BadTexts) -> Array:
+            prepared_query = scorer.prepare([query])
+            if not bad:
+                return scorer.matrix(prepared_query, self._prepared_candidates(scorer, candidates))[0]
+            scores = np.full(len(candidates), np.nan)
+            if kept := good_places(candidates, bad):
+                batch = self._prepared_candidates(scorer, [candidates[at] for at in kept])
+                scores[kept] = scorer.matrix(prepared_query, batch)[0]
+            return scores
+
+        return sparing_the_rest(attempt)
+
+    def _prepared_candidates(self, scorer: SomeScorer, texts: list[str]) -> Batch[Any]:
         kept = self._candidates
         if kept is None or kept.scorer is not scorer or kept.texts != texts:
-            batch = scorer.prepare(self._translated(texts, SECOND, options))
-            kept = self._candidates = _Candidates(scorer, texts.copy(), batch)
+            kept = self._candidates = _Candidates(scorer, texts.copy(), scorer.prepare(texts))
         return kept.batch
 
     def duplicates(
@@ -181,7 +231,8 @@ class Graph:
     ) -> list[tuple[int, int, float]]:
         """Every (i, j, score) with i < j and a score of at least `threshold`, best first.
 
-        The default measure is `similar`. Identical texts are always listed; empty ones never.
+        The default measure is `similar`. Identical texts are always listed, with their real score, or last
+        with NaN if they have none. Empty texts are never listed.
         """
         if not isinstance(threshold, numbers.Real) or threshold != threshold:
             raise InputError(f"The threshold must be a number, not {threshold!r}.")
@@ -199,16 +250,31 @@ class Graph:
         if not places:
             return []
         different, codes = encode([given[at] for at in places])
-        batch = scorer.prepare(self._translated(different, FIRST, options))
-        found = search.duplicates(scorer, batch, float(threshold), codes, max(1.0, float(threshold)))
-        return [(places[i], places[j], score) for i, j, score in found]
+        translated = self._translated(different, FIRST, options)
 
-    def explain(self, a: str, b: str, measure: str | None = None, **options: Any) -> Explanation:
-        """The score and why: `.score`, `.reason`, `.graph` (NetworkX), and a readable `str()`."""
+        def attempt(bad: BadTexts) -> list[tuple[int, int, float]]:
+            if not bad:
+                return search.duplicates(scorer, scorer.prepare(translated), float(threshold), codes)
+            batch = scorer.prepare([text for text in translated if text not in bad])
+            good_first = np.argsort([text in bad for text in translated], kind="stable")
+            new_codes = np.argsort(good_first)[codes]
+            return search.duplicates(scorer, batch, float(threshold), new_codes)
+
+        return [(places[i], places[j], score) for i, j, score in sparing_the_rest(attempt)]
+
+    def explain(
+        self, a: str, b: str, measure: str | None = None, *, offensive: bool = False, **options: Any
+    ) -> Explanation:
+        """The score and why: `.score`, `.reason`, `.graph` (NetworkX), and a readable `str()`.
+
+        Its suggestions and a corpus's words have slurs and obscenities only if `offensive`.
+        """
         typed, options = (as_text(a), as_text(b)), _hashable(options)
         registry.find(measure).settle(options)
+        _check_offensive(offensive)
         texts = self._translated_pair(*typed, options)
-        return Explanation(**vars(self.engine.embedded.evidence(measure, texts, options, typed)))
+        with allowing_offensive(offensive):
+            return Explanation(**vars(self.engine.embedded.evidence(measure, texts, options, typed)))
 
     def measures_for(self, a: str, b: str, lang: str | None = None) -> list[SomeMeasure]:
         """The measures that suit two texts: those for sentences if one is a phrase that the graph lacks."""
@@ -240,27 +306,3 @@ class Graph:
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-
-def score_rows(
-    graph: Graph, xs: Sequence[str], ys: Sequence[str], measure: str | None, options: dict[str, Any]
-) -> tuple[Array, dict[str, str]]:
-    """`pairs` for a file's rows: a text that is an error costs only its own rows. Also gives why, by text."""
-    problems: dict[str, str] = {}
-    kept: slice | list[int] = slice(None)
-    out = np.full(len(xs), np.nan)
-    a, b = xs, ys
-    while True:
-        try:
-            out[kept] = graph.pairs(a, b, measure, **options)
-            return out, problems
-        except TextError as error:
-            if error.problems.keys() <= problems.keys():
-                raise
-            problems |= error.problems
-            kept = [
-                at
-                for at, (x, y) in enumerate(zip(xs, ys, strict=True))
-                if x not in problems and y not in problems
-            ]
-            a, b = [xs[at] for at in kept], [ys[at] for at in kept]

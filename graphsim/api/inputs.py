@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from graphsim.io.errors import InputError
+from graphsim.io.errors import InputError, shortened
 
 
 def _is_missing(value: object) -> bool:
@@ -16,7 +16,7 @@ def as_text(value: object) -> str:
         return str(value)
     if _is_missing(value):
         return ""
-    raise InputError(f"A text must be a string, not the {type(value).__name__} {value!r}.")
+    raise InputError(f"A text must be a string, not the {type(value).__name__} {shortened(repr(value))}.")
 
 
 def as_texts(values: Iterable[str], name: str) -> list[str]:

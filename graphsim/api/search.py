@@ -33,17 +33,21 @@ def best_among(scores: Array, texts: Sequence[str], k: int, excluded: set[str]) 
 
 
 def duplicates(
-    scorer: Scorer[Prepared], batch: Batch[Prepared], threshold: float, codes: Array, top_score: float
+    scorer: Scorer[Prepared], batch: Batch[Prepared], threshold: float, codes: Array
 ) -> list[tuple[int, int, float]]:
     """Every pair at or above the threshold, best first. `codes` gives each text's row in `batch`.
 
-    Texts that are the same always count, with `top_score` if the measure has no score for them.
+    A code beyond the batch stands for a text that cannot be scored. Texts that are the same always count,
+    whatever their score. Those that have none come last, with NaN.
     """
-    found: list[tuple[Array, Array, Array]] = []
     copies = np.bincount(codes, minlength=batch.size)
     repeated = np.flatnonzero(copies > 1)
-    own = scorer.pairs(batch.take(repeated), batch.take(repeated))
-    found.append((repeated, repeated, np.where(own >= threshold, own, top_score)))
+    own = np.full(len(repeated), np.nan)
+    in_batch = repeated < batch.size
+    if in_batch.any():
+        scorable = batch.take(repeated[in_batch])
+        own[in_batch] = scorer.pairs(scorable, scorable)
+    found: list[tuple[Array, Array, Array]] = [(repeated, repeated, own)]
     total = int((copies * (copies - 1) // 2).sum())
     parts = slices(batch.size, max(64, min(2500, BLOCK_CELLS // max(batch.size, 1) * 2)))
     for part in track(parts, "Comparing", len(parts)):

@@ -8,7 +8,7 @@ import warnings
 import click
 
 from graphsim.cli import building, comparing, database, files
-from graphsim.io import progress
+from graphsim.io import guesses, progress
 from graphsim.io.errors import GraphsimError
 from graphsim.io.tables.writing import printable
 
@@ -28,11 +28,11 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with progress.on_standard_error(), warnings.catch_warnings():
+            with progress.on_standard_error(), guesses.shown(), warnings.catch_warnings():
                 warnings.showwarning = _show_warning
                 return super().invoke(ctx)
         except GraphsimError as error:
-            raise click.ClickException(printable(str(error))) from error
+            raise click.ClickException(printable(progress.bounded(str(error)))) from error
         except MemoryError as error:
             raise click.ClickException(
                 "This machine ran out of memory. Split the input into smaller parts."

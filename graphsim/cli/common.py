@@ -12,9 +12,10 @@ from graphsim import api
 from graphsim.io.errors import InputError
 from graphsim.io.files import ENCODING
 from graphsim.io.outputs import refuse_store_file
+from graphsim.io.progress import say
 from graphsim.io.settings import PathLike
 from graphsim.io.tables import writing
-from graphsim.io.tables.reading import Layout
+from graphsim.io.tables.reading import TEXT, Layout, Table
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -22,6 +23,7 @@ Options = dict[str, Any]  # a measure's keyword arguments
 OptionsByMeasure = dict[str | None, Options]  # None stands for the default measure
 
 MOST_MEASURES_IN_HELP = 4
+MOST_REPORTED = 10  # of the rows that have a problem
 
 
 class Output:
@@ -111,6 +113,9 @@ encoding_option: Decorator = click.option(
 scheduler_option: Decorator = click.option(
     "--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster."
 )
+offensive_option: Decorator = click.option(
+    "--offensive", is_flag=True, help="Let lists of words have slurs and obscenities."
+)
 one_measure: Decorator = click.option(
     "-m", "--measure", help="See `graphsim measures`. [default: related for words, similar for sentences]"
 )
@@ -185,6 +190,22 @@ def options_by_measure(names: Sequence[str | None], given: Options) -> OptionsBy
         shared_out[name] = {option: value for option, value in given.items() if measure.takes(option)}
         measure.settle(shared_out[name])
     return shared_out
+
+
+def read_texts(path: str, layout: Layout) -> tuple[list[int], list[str]]:
+    """The lines and the texts of a file's column. A row that cannot be read has an empty text."""
+    lines: list[int] = []
+    texts: list[str] = []
+    problems = []
+    for chunk in Table(path, [TEXT], **layout).chunks():
+        lines += chunk.lines
+        texts += chunk.texts[0]
+        problems += [(chunk.lines[row], problem) for row, problem in chunk.problems.items()]
+    for line, problem in problems[:MOST_REPORTED]:
+        say(f"{path}, line {line} is left out: {problem}.")
+    if len(problems) > MOST_REPORTED:
+        say(f"{path}: {len(problems):,} rows in all are left out.")
+    return lines, texts
 
 
 def options_of(name: str | None, given: Options) -> Options:

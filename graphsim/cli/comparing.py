@@ -10,7 +10,7 @@ from graphsim.cli.common import GraphSource, Options, Output
 from graphsim.io.errors import InputError, ServerError, TextError
 from graphsim.io.files import suffix
 from graphsim.io.progress import say
-from graphsim.io.tables.reading import TEXT, Layout, Table
+from graphsim.io.tables.reading import Layout
 from graphsim.io.tables.writing import printable
 
 
@@ -51,10 +51,12 @@ def _scores(
     return scores
 
 
-def _say_why_unscored(graph: api.Graph, a: str, b: str, measures: common.OptionsByMeasure) -> None:
+def _say_why_unscored(
+    graph: api.Graph, a: str, b: str, measures: common.OptionsByMeasure, offensive: bool
+) -> None:
     names_by_reason: dict[str, list[str]] = {}
     for name, options in measures.items():
-        reason = graph.explain(a, b, name, **options).reason
+        reason = graph.explain(a, b, name, offensive=offensive, **options).reason
         names_by_reason.setdefault(reason, []).append(str(name))
     for reason, names in names_by_reason.items():
         say(printable(f"No score from {', '.join(names)}: {reason}"))
@@ -67,6 +69,7 @@ def _say_why_unscored(graph: api.Graph, a: str, b: str, measures: common.Options
 @click.option(
     "--explain", is_flag=True, help="Say why. With -o FILE.svg, .png or .graphml, also save the graph."
 )
+@common.offensive_option
 @common.output_options
 @common.graph_options
 @common.measure_options
@@ -75,6 +78,7 @@ def compare(
     b: str,
     measures: tuple[str, ...],
     explain: bool,
+    offensive: bool,
     output: Output,
     source: GraphSource,
     given: Options,
@@ -95,10 +99,10 @@ def compare(
     if not explain and not graph_file:
         output.rows(["measure", "score"], list(scores.items()))
         unscored = {name: chosen[name] for name, score in scores.items() if score is None}
-        _say_why_unscored(graph, a, b, unscored)
+        _say_why_unscored(graph, a, b, unscored, offensive)
         return
 
-    explanations = [graph.explain(a, b, name, **chosen[name]) for name in scores]
+    explanations = [graph.explain(a, b, name, offensive=offensive, **chosen[name]) for name in scores]
     if graph_file:
         explanations[0].save(graph_file)
     is_for_reading = not output.path and output.format in (None, "table")
@@ -114,6 +118,7 @@ def compare(
 @click.option("-k", "count", type=click.IntRange(0), default=10, show_default=True, help="How many to list.")
 @click.option("--among", metavar="FILE", help="Look only among the texts of this file.")
 @common.one_measure
+@common.offensive_option
 @common.table_options
 @common.output_options
 @common.graph_options
@@ -123,6 +128,7 @@ def nearest(
     count: int,
     among: str | None,
     measure: str | None,
+    offensive: bool,
     layout: Layout,
     output: Output,
     source: GraphSource,
@@ -132,13 +138,13 @@ def nearest(
     candidates = None
     if among:
         output.refuse_overwriting(among)
-        candidates = [candidate for _, (candidate,) in Table(among, [TEXT], **layout).rows()]
+        _, candidates = common.read_texts(among, layout)
     graph = source.open()
     options = common.options_of(measure, given)
-    found = graph.nearest(text, count, measure, candidates, **options)
+    found = graph.nearest(text, count, measure, candidates, offensive=offensive, **options)
     output.rows(["text", "score"], found)
     if count and not found:
-        with_itself = graph.explain(text, text, measure, **options)
+        with_itself = graph.explain(text, text, measure, offensive=offensive, **options)
         reason = with_itself.reason if with_itself.score is None else ""
         say(printable(f"Nothing found. {reason}"))
 

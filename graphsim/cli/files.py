@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 
 from graphsim import api
 from graphsim.cli import common
-from graphsim.cli.common import GraphSource, Options, OptionsByMeasure, Output
+from graphsim.cli.common import MOST_REPORTED, GraphSource, Options, OptionsByMeasure, Output
+from graphsim.io import guesses
 from graphsim.io.errors import InputError, TextError
 from graphsim.io.progress import say, track
-from graphsim.io.tables.reading import FIRST, SECOND, TEXT, Chunk, Layout, Table
+from graphsim.io.tables.reading import FIRST, SECOND, Chunk, Layout, Table
 from graphsim.io.tables.writing import Columns, printable
 
-MOST_REPORTED = 10
 MOST_MATRIX_TEXTS = 100_000
 CELLS_A_BLOCK = 1 << 22
-LONG_TEXT_CHARACTERS = 5000
 
 
 class ScoreColumn(NamedTuple):
@@ -29,15 +28,25 @@ class ScoreColumn(NamedTuple):
 
     measure: str | None
     scores: NDArray[np.float64]
-    problems: dict[str, str]  # why a text cannot be scored, by text
 
 
 def _score_chunk(
     graph: api.Graph, xs: list[str], ys: list[str], measures: OptionsByMeasure
 ) -> list[ScoreColumn]:
-    return [
-        ScoreColumn(name, *api.score_rows(graph, xs, ys, name, options)) for name, options in measures.items()
-    ]
+    return [ScoreColumn(name, graph.pairs(xs, ys, name, **options)) for name, options in measures.items()]
+
+
+def _score_chunk_remotely(
+    graph: api.Graph, xs: list[str], ys: list[str], measures: OptionsByMeasure
+) -> tuple[list[ScoreColumn], list[str]]:
+    """Also gives the guesses that were made, since the user does not see a worker's log."""
+    with guesses.collected() as made:
+        return _score_chunk(graph, xs, ys, measures), made
+
+
+def _with_guesses_shown(results: list[ScoreColumn], made: list[str]) -> list[ScoreColumn]:
+    guesses.repeat(made)
+    return results
 
 
 class Tally:
@@ -61,9 +70,13 @@ class Tally:
         self.unscored += len(unscored_rows)
 
     def _reason(self, chunk: Chunk, row: int, failed: ScoreColumn) -> str:
+        if row in chunk.problems:
+            return chunk.problems[row]
         a, b = (column[row] for column in chunk.texts)
-        problem = chunk.problems.get(row) or failed.problems.get(a) or failed.problems.get(b)
-        return problem or self.graph.explain(a, b, failed.measure, **self.measures[failed.measure]).reason
+        try:
+            return self.graph.explain(a, b, failed.measure, **self.measures[failed.measure]).reason
+        except TextError as error:
+            return str(error)
 
 
 def _scored_chunks(
@@ -78,8 +91,10 @@ def _scored_chunks(
             yield graph, xs, ys, measures
 
     with api.workers(scheduler) as pool:
-        # Without a cluster the chunks go one at a time, since scoring uses all cores itself.
-        scored = pool.map(_score_chunk, jobs()) if scheduler else starmap(_score_chunk, jobs())
+        if scheduler:
+            scored = starmap(_with_guesses_shown, pool.map(_score_chunk_remotely, jobs()))
+        else:  # the chunks go one at a time, since scoring uses all cores itself
+            scored = starmap(_score_chunk, jobs())
         for results in track(scored, "Scoring"):
             yield waiting.popleft(), results
 
@@ -122,38 +137,6 @@ def score(
         say(f"{tally.unscored:,} of {tally.rows:,} rows lack a score.")
 
 
-class TextColumn(NamedTuple):
-    lines: list[int]
-    texts: list[str]
-    to_score: list[str]  # the same, with an empty text in place of one that is an error
-
-
-def _may_be_an_error(text: str) -> bool:
-    """Only a very long text can be one, or a text that looks like a sense's name, key or id."""
-    if text[-1:].isdigit() or len(text) > LONG_TEXT_CHARACTERS:
-        return True
-    return "." in text and len(text.split()) == 1
-
-
-def _read_texts(
-    graph: api.Graph, path: str, layout: Layout, measure: str | None, options: Options
-) -> TextColumn:
-    lines: list[int] = []
-    texts: list[str] = []
-    for chunk in Table(path, [TEXT], **layout).chunks():
-        lines += chunk.lines
-        texts += chunk.texts[0]
-        for row, problem in chunk.problems.items():
-            say(f"{path}, line {chunk.lines[row]} is left out: {problem}.")
-
-    problems: dict[str, str] = {}
-    if suspects := list(filter(_may_be_an_error, texts)):
-        _, problems = api.score_rows(graph, suspects, [""] * len(suspects), measure, options)
-    for problem in problems.values():
-        say(printable(f"{path}: left out, since {problem}."))
-    return TextColumn(lines, texts, ["" if text in problems else text for text in texts])
-
-
 @click.command()
 @click.argument("file")
 @common.one_measure
@@ -168,7 +151,7 @@ def matrix(
     output.refuse_overwriting(file)
     graph = source.open()
     options = common.options_of(measure, given)
-    _, texts, to_score = _read_texts(graph, file, layout, measure, options)
+    _, texts = common.read_texts(file, layout)
     if len(texts) > MOST_MATRIX_TEXTS:
         raise InputError(
             f"{file} has {len(texts):,} texts; matrix takes {MOST_MATRIX_TEXTS:,}. "
@@ -180,7 +163,7 @@ def matrix(
     def blocks() -> Iterator[Columns]:
         for start in track(starts, "Scoring", len(starts)):
             rows = slice(start, start + rows_a_block)
-            scores = graph.matrix(to_score[rows], to_score, measure, **options)
+            scores = graph.matrix(texts[rows], texts, measure, **options)
             yield [texts[rows], *scores.T]
 
     output.chunks(["", *texts], blocks(), piped="tsv")
@@ -207,8 +190,8 @@ def duplicates(
     output.refuse_overwriting(file)
     graph = source.open()
     options = common.options_of(measure, given)
-    lines, texts, to_score = _read_texts(graph, file, layout, measure, options)
-    found = graph.duplicates(to_score, threshold, measure, **options)
+    lines, texts = common.read_texts(file, layout)
+    found = graph.duplicates(texts, threshold, measure, **options)
     rows = [(lines[a], lines[b], similarity, texts[a], texts[b]) for a, b, similarity in found]
     output.rows(["line_a", "line_b", "score", "a", "b"], rows, piped="tsv")
 
@@ -239,9 +222,7 @@ def evaluate(
     panels = []
     for file, rated in rated_files:
         for name, options in chosen.items():
-            scores, problems = api.score_rows(graph, rated.a, rated.b, name, options)
-            if problems:
-                say(printable(f"{file}: {TextError(problems)}"))
+            scores = graph.pairs(rated.a, rated.b, name, **options)
             found = api.agreement(rated.ratings, scores)
             rows.append([file, name, *found])
             title = f"{file}, {name}\nSpearman {found.spearman:.3f}, {found.scored} of {found.pairs} pairs"

@@ -12,7 +12,7 @@ class InputError(GraphsimError, ValueError):
 
 
 class TextError(InputError):
-    """Texts that cannot be scored at all, such as malformed sense names. `problems` says why for each."""
+    """Texts that cannot be scored at all, such as names of no sense. `problems` says why for each."""
 
     def __init__(self, problems: dict[str, str]) -> None:
         super().__init__(problems)
@@ -36,6 +36,15 @@ class ServerError(GraphsimError):
 
 class StaleGraphWarning(UserWarning):
     """The graph in Neo4j was edited after its depths, IC and indexes were computed."""
+
+
+def shortened(text: str, most: int = 80) -> str:
+    """A text for a message, with its middle left out if it is long.
+
+    >>> shortened("abcdefghij", most=4)
+    'ab...ij'
+    """
+    return text if len(text) <= most else f"{text[: most // 2]}...{text[-most // 2 :]}"
 
 
 def some(items: Iterable[object], most: int = 8, separator: str = ", ") -> str:

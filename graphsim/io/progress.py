@@ -14,10 +14,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from graphsim.io.errors import shortened
+
 T = TypeVar("T")
 QUIET_SECONDS = 2.0  # work that ends sooner shows no progress
 TERMINAL_REFRESH_SECONDS = 0.2
 LOG_REFRESH_SECONDS = 10.0
+LONGEST_MESSAGE_LINE = 1000  # characters
 
 logger = logging.getLogger("graphsim")
 guess_logger = logger.getChild("guesses")
@@ -25,10 +28,15 @@ _showing = threading.Lock()  # one bar at a time, so that the steps of a step ge
 
 
 class _StandardError(logging.Handler):
-    """Prints to whatever `sys.stderr` is when the message comes."""
+    """Prints to whatever `sys.stderr` is when the message comes, unless it has just said the same."""
+
+    _last = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(self.format(record), file=sys.stderr, flush=True)
+        message = self.format(record)
+        if message != self._last:
+            print(message, file=sys.stderr, flush=True)
+        self._last = message
 
 
 @contextmanager
@@ -46,9 +54,14 @@ def on_standard_error() -> Iterator[None]:
         logger.propagate = propagate
 
 
+def bounded(message: str) -> str:
+    """A message that does not flood a terminal, even if it quotes a huge text."""
+    return "\n".join(shortened(line, LONGEST_MESSAGE_LINE) for line in message.split("\n"))
+
+
 def say(message: str) -> None:
     """Tell the user what is being downloaded, built, discarded or left out."""
-    logger.warning(message, stacklevel=2)
+    logger.warning(bounded(message), stacklevel=2)
 
 
 def guessed(text: str, reading: str) -> None:

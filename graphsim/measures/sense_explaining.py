@@ -4,24 +4,34 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from graphsim.io.errors import shortened
 from graphsim.measures.engine import Engine
 from graphsim.measures.evidence import Case, OwnScorer
+from graphsim.measures.safe_lists import hidden
 from graphsim.measures.scorer import SomeScorer
 from graphsim.text.readings import POS_NAMES, Reading
 
 TIE = 1e-6  # scores that differ by less than this share of the best count as equal
 WORDS_DRAWN = 8
+MOST_SUGGESTIONS = 4
 
 WhyNone = Callable[[Case[OwnScorer], Sequence[Reading], Sequence[Reading]], str]
+
+
+def _suggestions(engine: Engine, text: str) -> list[str]:
+    close = engine.lexicon.suggestions(text)
+    left_out = hidden(engine, close)
+    return [word for word in close if word not in left_out][:MOST_SUGGESTIONS]
 
 
 def unknown(engine: Engine, typed: str, text: str, pos: str | None = None) -> str:
     """Why a text has no senses. `typed` is what the user gave for it."""
     if not typed.strip():
         return "One of the texts is empty."
+    typed = shortened(typed)
     if pos and engine.lexicon.readings([text])[text]:
         return f"{typed!r} has no {POS_NAMES[pos]} sense."
-    if close := engine.lexicon.suggestions(text):
+    if close := _suggestions(engine, text):
         return f"{typed!r} is unknown. Did you mean {' or '.join(map(repr, close))}?"
     return f"{typed!r} is unknown."
 

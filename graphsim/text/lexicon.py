@@ -5,21 +5,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
-from graphsim.io.errors import TextError
+from graphsim.io.errors import TextError, shortened
 from graphsim.text.inflection import Inflection
-from graphsim.text.readings import POS, POS_NAMES, Irregular, Reading, pos_class
+from graphsim.text.readings import POS_NAMES, Irregular, Reading, pos_class
 from graphsim.text.spelling import loose, normal
 
 LONGEST_TERM = 2000  # characters; anything longer is no word
 MOST_TYPOS = 2
-MOST_SUGGESTIONS = 4
 _SENSE = re.compile(r"(.+)\.([a-z])\.([0-9]{1,9})|(.+)#([a-z])#([0-9]{1,9})")
-_BROKEN_SENSE = re.compile(r"\S{2,}\.[nvasr]\.\S*|\S{2,}\.(?:noun|verb|adj|adv)\.[0-9]+")
+_FULL_SENSE = re.compile(r".+\.[nvasr]\.[0-9]{2}")
 _TAGGED = re.compile(r"(?P<word>.+)#(?P<pos>[nvar])")
 Entries = Mapping[str, Sequence[Reading]]
 
 
 def is_sense_name(text: str) -> bool:
+    """Whether a text has the shape of a sense's name. `Lexicon.names_sense` tells whether it is one."""
     return _SENSE.fullmatch(normal(text)) is not None
 
 
@@ -76,7 +76,7 @@ class Lexicon(ABC):
         return {form: gather(form, bases[form], entries) for form in forms}
 
     def readings(self, texts: Iterable[str], pos: str | None = None) -> dict[str, list[Reading]]:
-        """The senses of each text; none for an unknown word. Raises TextError for bad sense names.
+        """The senses of each text; none for an unknown word. Raises TextError as `_numbered` does.
 
         A text is a word, `word#n`, a sense name, a synset id, or names and ids joined by `|`.
         """
@@ -86,8 +86,12 @@ class Lexicon(ABC):
         forms = {text: normal(text) for text in texts if text not in found}
         found |= self._as_words(forms)
         unknown = {text: form for text, form in forms.items() if not found[text]}
-        found |= self._numbered({text: form for text, form in unknown.items() if _is_meant_as_sense(form)})
+        found |= self._numbered(unknown)
         return {text: found[text] if pos is None else _in_pos(found[text], pos) for text in texts}
+
+    def names_sense(self, text: str) -> bool:
+        """Whether a text is the name of a sense that exists."""
+        return is_sense_name(text) and bool(self._by_name([text]) or self._numbered({text: normal(text)}))
 
     def _by_name(self, texts: Sequence[str]) -> dict[str, list[Reading]]:
         """The senses of those texts that are a synset's name or id, or several joined by `|`."""
@@ -118,35 +122,36 @@ class Lexicon(ABC):
             found |= {text: looser[form] for text, form in wanted.items()}
         return found
 
-    def _numbered(self, names: dict[str, str]) -> dict[str, list[Reading]]:
-        """Resolve `word.pos.number`, counting satellites among themselves for `s`, as NLTK 3.10 does."""
+    def _numbered(self, forms: dict[str, str]) -> dict[str, list[Reading]]:
+        """Resolve `word.pos.number`, counting satellites among themselves for `s`, as NLTK 3.10 does.
+
+        What does not resolve is plain text, unless it has a known word and the full shape of `dog.n.99`.
+        That raises TextError.
+        """
         parsed = {
             text: [group for group in match.groups() if group]
-            for text, form in names.items()
+            for text, form in forms.items()
             if (match := _SENSE.fullmatch(form))
         }
+        if not parsed:
+            return {}
         entries = self.entries({word for word, _, _ in parsed.values()})
         found, problems = {}, {}
-        for text in names:
-            if text not in parsed or parsed[text][1] not in POS + "s":
-                problems[text] = (
-                    f"{text!r} is not a sense name: write word.pos.number, with n, v, a, s or r, "
-                    "as in dog.n.01"
-                )
-                continue
-            word, pos, number = parsed[text]
+        for text, (word, pos, number) in parsed.items():
             senses = [sense for sense in entries.get(word, ()) if pos in (sense.pos, pos_class(sense.pos))]
             if 1 <= int(number) <= len(senses):
                 found[text] = [senses[int(number) - 1]]
-            else:
+            elif word in entries and _FULL_SENSE.fullmatch(forms[text]):
                 kind = POS_NAMES.get(pos, "satellite adjective")
-                problems[text] = f"there is no sense {text!r}: {word!r} has {len(senses)} {kind} senses"
+                problems[text] = (
+                    f"there is no sense {shortened(text)!r}: {word!r} has {len(senses)} {kind} senses"
+                )
         if problems:
             raise TextError(problems)
         return found
 
     def suggestions(self, text: str) -> list[str]:
-        """Close spellings of an unknown word."""
+        """Close spellings of an unknown word, the closest first."""
         from rapidfuzz import distance, process
 
         word = normal(text)[:100]
@@ -156,7 +161,7 @@ class Lexicon(ABC):
             word, self.words(word[0]), scorer=distance.OSA.distance, score_cutoff=MOST_TYPOS, limit=None
         )
         ranked = sorted((typos, abs(len(other) - len(word)), other) for other, typos, _ in close)
-        return [other for typos, _, other in ranked[:MOST_SUGGESTIONS] if typos < len(word) / 2]
+        return [other for typos, _, other in ranked if typos < len(word) / 2]
 
 
 def _in_pos(readings: Iterable[Reading], pos: str) -> list[Reading]:
@@ -166,10 +171,6 @@ def _in_pos(readings: Iterable[Reading], pos: str) -> list[Reading]:
 def _without_punctuation(form: str) -> str:
     """Without hyphens, a possessive ending, or the marks around a word in running text."""
     return loose(form.replace("-", "").removesuffix("'s").strip(".,;:!?'\""))
-
-
-def _is_meant_as_sense(form: str) -> bool:
-    return bool(_SENSE.fullmatch(form) or _BROKEN_SENSE.fullmatch(form))
 
 
 def _could_be_name(text: str) -> bool:

@@ -51,9 +51,7 @@ def _spellings() -> _Spellings:
     plurals = [plural for word in words for plural in _plurals(word)]
     stems = "|".join(entry.replace("*", r"\w*") for entry in entries if "*" in entry)
     ordinary = "|".join(labelled()["ordinary"])
-    return _Spellings(
-        frozenset(words + plurals), re.compile(rf"\b(?:{stems})\b"), re.compile(rf"\b(?:{ordinary})s?\b")
-    )
+    return _Spellings(frozenset(words + plurals), re.compile(stems), re.compile(rf"\b(?:{ordinary})s?\b"))
 
 
 def is_offensive_word(word: str) -> bool:
@@ -64,13 +62,10 @@ def is_offensive_word(word: str) -> bool:
     """
     spellings = _spellings()
     spaced = " ".join(_WORD.findall(loose(normal(word)).replace("'s", "")))
-    doubtful = spellings.ordinary.sub("", spaced)
-    if spellings.stems.search(doubtful):
-        return True
-    parts = doubtful.split()
+    parts = spellings.ordinary.sub("", spaced).split()
     runs = (
         "".join(parts[start : start + length])
         for start in range(len(parts))
         for length in range(1, LONGEST_ENTRY + 1)
     )
-    return not spellings.offensive.isdisjoint(runs)
+    return any(run in spellings.offensive or spellings.stems.fullmatch(run) for run in runs)

@@ -73,7 +73,6 @@ def test_files_as_people_save_them(call, tmp_path, name):
         (b"a,b\ncaf\xe9,x\n", "line 2"),
         (b"", "no rows"),
         (b"duck\nrobin\n", "no column for the second text"),
-        (b'a,b\n"duck,robin\ndog,bread\n', "never closed"),
     ],
 )
 def test_files_that_cannot_be_read_say_why(call, tmp_path, content, message):

@@ -6,6 +6,15 @@ from typing import Any
 
 Record = list[Any]  # a row's cells: text, or any value that JSON or a workbook can hold
 
+
+class Unreadable(list[Any]):
+    """A record without cells, in place of a line that could not be read."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__()
+        self.problem = problem
+
+
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]+)?", re.IGNORECASE)
 
 

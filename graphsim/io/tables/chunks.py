@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from graphsim.io.tables.cells import Record, count_filled, text
+from graphsim.io.tables.cells import Record, Unreadable, count_filled, text
 
 # graphsim and others put an apostrophe before text that a spreadsheet would run as a formula.
 _GUARDED_FORMULA = re.compile(r"'[=+@-]")
@@ -34,7 +34,11 @@ def to_chunk(rows: list[Record], first_line: int, width: int, chosen: Sequence[i
 
     may_have_empty_rows = all("" in column for column in columns)
     if may_have_empty_rows:
-        kept = [at for at, first in enumerate(columns[0]) if first != "" or count_filled(rows[at])]
+        kept = [
+            at
+            for at, first in enumerate(columns[0])
+            if first != "" or count_filled(rows[at]) or lines[at] in problem_by_line
+        ]
         lines = [lines[at] for at in kept]
         columns = [[column[at] for at in kept] for column in columns]
 
@@ -73,7 +77,9 @@ def _make_even(rows: list[Record], lines: list[int], width: int) -> dict[int, st
     problems = {}
     last = width - 1
     for row, line in zip(rows, lines, strict=True):
-        if count_filled(row[width:]):
+        if isinstance(row, Unreadable):
+            problems[line] = row.problem
+        elif count_filled(row[width:]):
             problems[line] = (
                 f"it has {len(row)} cells where the others have {width}; quote text that holds the separator"
             )

@@ -3,14 +3,16 @@
 import csv
 import importlib.util
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice, repeat
 from types import ModuleType
 from typing import NamedTuple
 
-from graphsim.io.errors import InputError
+from graphsim.io.errors import shortened
+from graphsim.io.progress import say
 from graphsim.io.settings import PathLike
 from graphsim.io.tables.cells import Record
 
@@ -66,12 +68,11 @@ def rank_separators(sample: list[str], candidates: str) -> tuple[Separator, floa
 
 
 def _try_separator(sample: list[str], character: str) -> Separator:
-    rows = _parser.reader(
-        (line[:SAMPLED_CHARACTERS] for line in sample),
-        delimiter=character,
-        quoting=csv.QUOTE_NONE if character == TAB else csv.QUOTE_MINIMAL,
-        skipinitialspace=character != TAB,
-    )
+    lines = [line[:SAMPLED_CHARACTERS] for line in sample]
+    if character == TAB:
+        rows = _parser.reader(lines, delimiter=TAB, quoting=csv.QUOTE_NONE)
+    else:
+        rows = _csv_records(lines, character, partial(_split_for_counting, separator=character))
     widths = Counter(len(row) for row in rows if any(cell.strip() for cell in row))
     split_widths = [width for width in widths if width > 1]
     if not split_widths:
@@ -80,15 +81,82 @@ def _try_separator(sample: list[str], character: str) -> Separator:
     return Separator(character, usual, widths[usual] / widths.total())
 
 
+def _split_for_counting(line: str, separator: str) -> Record:
+    """Quotes still hold a cell together here, so that a wrong separator does not split what they enclose."""
+    is_never_closed = line.count('"') % 2 == 1
+    if is_never_closed:
+        return line.split(separator)
+    return next(_parser.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _split_with_stray_quote(line: str, separator: str) -> Record:
+    """Only the quotes around a whole cell are read as quoting. Any other is part of the text.
+
+    >>> _split_with_stray_quote('"a, b","c,d', ",")
+    ['a, b', '"c', 'd']
+    """
+    mark = re.escape(separator)
+    cell = rf' *"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}'
+    cells = re.findall(cell, line.rstrip("\r\n") + separator)
+    return [plain or quoted.replace('""', '"') for quoted, plain in cells]
+
+
+def _are_rows(lines: list[str], separator: str) -> bool:
+    """Whether the lines that a pair of quotes would join into one record look like rows of their own."""
+    counts = {line.count(separator) for line in lines}
+    is_prose = any(f"{separator} " in line for line in lines)
+    return len(lines) > 1 and len(counts) == 1 and counts != {0} and not is_prose
+
+
+def _csv_records(
+    lines: Iterable[str], separator: str, split_stray: Callable[[str], Record]
+) -> Iterator[Record]:
+    """A line with a quote that is out of place goes to `split_stray`, and takes no other line with it."""
+    read = partial(_parser.reader, delimiter=separator, strict=True, skipinitialspace=True)
+    unread = iter(lines)
+    waiting: deque[str] = deque()
+    taken: list[str] = []  # the lines of the record being read
+
+    def take_lines() -> Iterator[str]:
+        while (line := waiting.popleft() if waiting else next(unread, None)) is not None:
+            taken.append(line)
+            yield line
+
+    while batch := list(islice(unread, BATCH_LINES)):
+        try:
+            records = list(read(batch))
+        except _parser.Error:
+            records = []
+        if len(records) == len(batch):  # a record for each line, as is usual
+            yield from records
+            continue
+        waiting.extend(batch)
+        while waiting:
+            taken.clear()
+            try:
+                record = next(read(take_lines()))
+            except _parser.Error:
+                record = None
+            if record is None or _are_rows(taken, separator):
+                waiting.extendleft(reversed(taken[1:]))
+                record = split_stray(taken[0])
+            yield record
+
+
 def split_as_csv(lines: Iterable[str], separator: str, path: PathLike) -> Iterator[Record]:
-    reader = _parser.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    try:
-        yield from reader
-    except _parser.Error as error:
-        raise InputError(
-            f"{path}, line {reader.line_num}: a double quote is out of place or never closed ({error}). "
-            'Quote the whole cell, and write "" for a quote inside it.'
-        ) from error
+    has_warned = False
+
+    def split_stray(line: str) -> Record:
+        nonlocal has_warned
+        if not has_warned:
+            say(
+                f"{path}: a double quote is out of place or never closed in {shortened(line.strip())!r}. "
+                "Such quotes are read as part of the text."
+            )
+        has_warned = True
+        return _split_with_stray_quote(line, separator)
+
+    return _csv_records(lines, separator, split_stray)
 
 
 def split_at_tabs(lines: Iterator[str], width: int) -> Iterator[Record]:

@@ -10,7 +10,7 @@ from graphsim.io.errors import InputError
 from graphsim.io.files import lines, suffix
 from graphsim.io.settings import PathLike
 from graphsim.io.tables import delimited
-from graphsim.io.tables.cells import Record
+from graphsim.io.tables.cells import Record, Unreadable
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
@@ -41,7 +41,7 @@ def read_records(path: PathLike, encoding: str, single_column: bool) -> Source:
     if kind == ".json" and opening.startswith("["):
         return _json_source(_json_array(chain(sample, rest), path), path)
     if kind in JSON_SUFFIXES or opening.startswith('{"'):
-        return _json_source(_json_lines(chain(sample, rest), path), path)
+        return _json_source(_json_lines(chain(sample, rest)), path)
     if single_column and kind not in TABLE_SUFFIXES and str(path) != "-":
         return Source(_whole_lines(chain(sample, rest)), keys=[], is_plain_text=True)
     return _delimited_source(sample, rest, path, single_column)
@@ -77,29 +77,35 @@ def _delimited_source(sample: list[str], rest: Iterator[str], path: PathLike, si
     return Source(records, keys=[])
 
 
-def _not_json(path: PathLike, line: int, error: Exception) -> InputError:
-    return InputError(f"{path}, line {line}: this is not JSON ({error}).")
-
-
 def _json_array(text: Iterable[str], path: PathLike) -> Iterator[object]:
     content = "".join(text)
     try:
         return iter(json.loads(content))
     except (ValueError, RecursionError) as error:
-        raise _not_json(path, getattr(error, "lineno", 1), error) from error
+        line = getattr(error, "lineno", 1)
+        raise InputError(f"{path}, line {line}: this is not JSON ({error}).") from error
 
 
-def _json_lines(text: Iterable[str], path: PathLike) -> Iterator[object]:
-    for number, line in enumerate(text, 1):
+def _json_lines(text: Iterable[str]) -> Iterator[object]:
+    for line in text:
         try:
             yield json.loads(line) if line.strip() else []
         except (ValueError, RecursionError) as error:
-            raise _not_json(path, number, error) from error
+            yield Unreadable(f"this is not JSON ({getattr(error, 'msg', error)})")
+
+
+def _check_is_json(sample: list[object], path: PathLike) -> None:
+    """A few broken lines cost only themselves. A file that has mostly such lines is of another kind."""
+    broken = {line: value for line, value in enumerate(sample, 1) if isinstance(value, Unreadable)}
+    if len(broken) > sum(value != [] for value in sample):
+        line = min(broken)
+        raise InputError(f"{path}, line {line}: {broken[line].problem}.")
 
 
 def _json_source(values: Iterator[object], path: PathLike) -> Source:
     """JSON objects as rows under the keys of the first few; arrays and plain values as they are."""
     sample = list(islice(values, SAMPLE_OBJECTS))
+    _check_is_json(sample, path)
     objects = [value for value in sample if isinstance(value, dict)]
     keys = list(dict.fromkeys(chain.from_iterable(objects)))
 

@@ -23,7 +23,8 @@ class CorpusRoute(Route):
         self, lexicon: Lexicon, texts: Sequence[str], options: Options
     ) -> Sequence[Argument | None]:
         """A query cannot take a phrase."""
-        return [None if " " in term else term for term in map(as_term, texts)]
+        terms = [as_term(text, lexicon) for text in texts]
+        return [None if " " in term else term for term in terms]
 
 
 class WideContextRoute(CorpusRoute):

@@ -15,7 +15,7 @@ from graphsim.measures.engine import Engine
 from graphsim.measures.scorer import Batch, Options, Prepared, Ranking, WordScorer
 from graphsim.measures.senses import NONE, top
 from graphsim.text.english import FUNCTION_WORDS
-from graphsim.text.lexicon import LONGEST_TERM, is_sense_name
+from graphsim.text.lexicon import LONGEST_TERM, Lexicon, is_sense_name
 from graphsim.text.readings import POS
 from graphsim.text.tokens import term
 
@@ -27,13 +27,16 @@ _TAGS = tuple(f"#{pos}" for pos in POS)
 Terms = list[str]
 
 
-def as_term(text: str) -> str:
+def as_term(text: str, lexicon: Lexicon | None = None) -> str:
     """A text as a corpus spells it. A corpus knows words, not senses: a sense's name gives the empty term.
+
+    Without a lexicon, any text in the shape of such a name is taken for one.
 
     >>> as_term("Ice-Cream"), as_term("run#v"), as_term("dog.n.01")
     ('ice cream', 'run', '')
     """
-    if len(text) > LONGEST_TERM or (text[-1:].isdigit() and is_sense_name(text)):
+    names_sense = lexicon.names_sense if lexicon else is_sense_name
+    if len(text) > LONGEST_TERM or (text[-1:].isdigit() and names_sense(text)):
         return ""
     if text.endswith(_TAGS):
         text = text.rpartition("#")[0]
@@ -74,7 +77,7 @@ class TermScorer(WordScorer[Prepared]):
 
     def prepare(self, texts: Sequence[str]) -> Batch[Prepared]:
         distinct, rows = encode(texts)
-        return Batch(self.prepare_terms([as_term(text) for text in distinct]), rows)
+        return Batch(self.prepare_terms([as_term(text, self.engine.lexicon) for text in distinct]), rows)
 
     def why_no_score(self, documents_with_both: int) -> str:
         """Why two terms that both occur have no score."""
