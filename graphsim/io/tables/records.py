@@ -90,8 +90,8 @@ def _json_lines(text: Iterable[str]) -> Iterator[object]:
     for line in text:
         try:
             yield json.loads(line) if line.strip() else []
-        except (ValueError, RecursionError) as error:
-            yield Unreadable(f"this is not JSON ({getattr(error, 'msg', error)})")
+        except (ValueError, RecursionError):
+            yield Unreadable("this is not JSON")
 
 
 def _check_is_json(sample: list[object], path: PathLike) -> None:
