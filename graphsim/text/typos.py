@@ -21,12 +21,14 @@ AT_THE_START = -0.2
 COMMON = 5.0  # beyond this Zipf value, a word is typed so surely that it gains little as a candidate
 BEYOND_COMMON = 0.3
 OWN_WORD = 4.5  # the least Zipf value of a word that the user has defined
-UNLISTED = 0.0  # the Zipf value that stands for all words that are too rare to be listed
+UNLISTED = 0.5  # the Zipf value that stands for all words that are too rare to be listed
+FAMILIAR = 2.0  # few typos are typed this often, so a form's Zipf value counts for more beyond it
+BEYOND_FAMILIAR = 0.4
 
 # The lead that a correction needs over the typed form, by its length. Short names often resemble a word.
-LEAD_BY_LENGTH = {3: 3.0, 4: 2.4, 5: 2.0, 6: 1.6, 7: 1.2, 8: 0.9}
-LEAD_IF_LONGER = 0.7
-LEAD_IF_CAPITALISED = 1.5
+LEAD_BY_LENGTH = {3: 2.4, 4: 2.2, 5: 2.0, 6: 1.6, 7: 1.0, 8: 0.7}
+LEAD_IF_LONGER = 0.6
+LEAD_IF_CAPITALISED = 1.1
 
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, at + row / 2) for row, keys in enumerate(_KEY_ROWS) for at, key in enumerate(keys)}
@@ -49,7 +51,7 @@ class Candidate(NamedTuple):
     use: float  # its Zipf value
 
     @property
-    def rank(self) -> float:
+    def score(self) -> float:
         return self.slip + min(self.use, COMMON) + BEYOND_COMMON * max(self.use - COMMON, 0)
 
 
@@ -88,7 +90,8 @@ def _least_score(typed: str) -> float:
     lead = LEAD_BY_LENGTH.get(len(typed), LEAD_IF_LONGER)
     if not typed.islower():
         lead += LEAD_IF_CAPITALISED
-    return max(zipf(typed), UNLISTED) + lead
+    use = max(zipf(typed), UNLISTED)
+    return use + BEYOND_FAMILIAR * max(use - FAMILIAR, 0) + lead
 
 
 class Speller:
@@ -98,15 +101,16 @@ class Speller:
         own_letters = {letter for letter in set("".join(own_words)) if letter.isalpha() and letter < "\u0530"}
         self.letters = "".join(own_letters.union(ascii_lowercase))  # alphabets only: Latin, Greek, Cyrillic
 
-    def _candidates(self, typed: str) -> list[Candidate]:
+    def _candidates(self, typed: str) -> list[str]:
         """The words that are likelier than the typed form, the likeliest first."""
         form, listed, least = typed.lower(), zipf_by_word(), _least_score(typed)
         nearby = _one_edit_away(form, self.letters)
         uses = {word: listed[word] for word in listed.keys() & nearby}
         uses |= {word: max(uses.get(word, 0), OWN_WORD) for word in self.own_words & nearby}
         found = [Candidate(word, _slip(form, word), use) for word, use in uses.items()]
-        found.sort(key=lambda candidate: (-candidate.rank, candidate.word))
-        return found if any(candidate.slip + candidate.use > least for candidate in found) else []
+        likely = [candidate for candidate in found if candidate.score > least]
+        likely.sort(key=lambda candidate: (-candidate.score, candidate.word))
+        return [candidate.word for candidate in likely]
 
     def corrections(self, unknown: Iterable[str]) -> dict[str, str]:
         """For each of these words that is a typo, the lower-case word that was meant."""
@@ -115,10 +119,10 @@ class Speller:
             for typed in unknown
             if SHORTEST <= len(typed) <= LONGEST and typed.isalpha() and not is_offensive_word(typed.lower())
         }
-        known = self.known({candidate.word for found in candidates.values() for candidate in found})
-        corrections = {}
-        for typed, found in candidates.items():
-            allowed = [each for each in found if each.word in known and not is_offensive_word(each.word)]
-            if allowed and max(each.slip + each.use for each in allowed) > _least_score(typed):
-                corrections[typed] = allowed[0].word
-        return corrections
+        known = self.known({word for found in candidates.values() for word in found})
+        allowed = {word for word in known if not is_offensive_word(word)}
+        return {
+            typed: meant
+            for typed, found in candidates.items()
+            if (meant := next((word for word in found if word in allowed), None))
+        }

@@ -28,6 +28,7 @@ class ReadWords(NamedTuple):
     keys: Array  # equal for the same word
     bags: SparseRows
     modern: dict[int, Shares]
+    respelled: dict[int, str]  # the usual spelling of a variant
     typos: dict[int, str]
     parts: dict[int, Parts]
     unsure: list[int]  # the rows of typos and of words without any meaning, for which spelling counts
@@ -54,14 +55,14 @@ class WordReader:
         unknown = {row: texts[row].strip() for row in sorted(beyond_graph) if forms[row] in meaningless}
         typos, parts = self._guesses(unknown) if guess and unknown else ({}, {})
 
-        looked_up = list(texts)
+        looked_up, respelled = list(texts), {}
         forms |= typos
         variants = self.interpreter.variants(set(forms.values()))
         for row, form in forms.items():
             variant = variants.get(form)
             keys[row] = hash(identity(variant.usual if variant else form))
             if variant and variant.is_interchangeable:
-                looked_up[row] = variant.usual
+                looked_up[row] = respelled[row] = variant.usual
             elif row in beyond_graph or form in uses_by_form():
                 looked_up[row] = form
             elif terms[row] >= 0:
@@ -71,7 +72,7 @@ class WordReader:
         if parts:
             bags = with_rows(bags, list(parts), self._bags_of_parts(list(parts.values()), aim, pos))
         unsure = [row for row in unknown if row not in parts]
-        return ReadWords(keys, bags, modern, typos, parts, unsure)
+        return ReadWords(keys, bags, modern, respelled, typos, parts, unsure)
 
     def _guesses(self, unknown: dict[int, str]) -> tuple[dict[int, str], dict[int, Parts]]:
         """Typos come before parts: `pasword` is not `pas` and `word`."""

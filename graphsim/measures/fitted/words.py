@@ -15,6 +15,7 @@ from graphsim.measures.fitted.encoder_features import EncodedWords, EncoderFeatu
 from graphsim.measures.fitted.graph_features import GraphColumns, GraphFeatures, GraphWords
 from graphsim.measures.fitted.lookalikes import Spellings
 from graphsim.measures.fitted.model import AdditiveModel, Features
+from graphsim.measures.fitted.modern_bags import Borrowing, lower_high_scores
 from graphsim.measures.fitted.space import Aim, Space
 from graphsim.measures.fitted.usage_features import UsageFeatures
 from graphsim.measures.fitted.word_reading import ReadWords, WordReader
@@ -24,14 +25,11 @@ from graphsim.measures.senses import NONE, top
 COSINES = ("topic", "meaning", "word", "gloss", "described", "corpus")
 RERANKED = 200  # with an encoder, `nearest` scores again this many of the graph's best
 CELLS_A_STEP = 1 << 18
-# A modern word only borrows its senses, so it is no synonym of a word that has them. Of what a score has
-# above HIGH_SCORE, each side keeps only this much if it is wholly modern.
-HIGH_SCORE, KEPT_IF_MODERN = 0.6, 0.7
 
 
 class Words(NamedTuple):
     keys: Array  # equal for the same word
-    kept: Array  # of a high score
+    borrowing: Borrowing
     spellings: Spellings
     guesses: dict[str, str]
     in_graph: GraphWords
@@ -43,7 +41,7 @@ class Columns(NamedTuple):
     """Words made ready to be the columns of many blocks."""
 
     keys: Array
-    kept: Array
+    borrowing: Borrowing
     spellings: Spellings
     in_graph: GraphColumns
     in_corpus: Array | None
@@ -99,12 +97,9 @@ class WordModel(WordScorer[Words]):
         meant = list(different)
         for row, correction in read.typos.items():
             meant[row] = correction
-        kept = np.ones(len(different))
-        for row, shares in read.modern.items():
-            kept[row] -= (1 - KEPT_IF_MODERN) * sum(share for _, share in shares)
         words = Words(
             read.keys,
-            kept,
+            Borrowing.of(read.modern, len(different)),
             Spellings.of(different, read.unsure),
             {different[row]: reading for row, reading in read.guesses.items()},
             self.graph.prepare(read.bags),
@@ -128,19 +123,18 @@ class WordModel(WordScorer[Words]):
             found |= EncoderFeatures.pairs(x.encoded, a.rows, y.encoded, b.rows)
         return _completed(found)
 
-    def _scores(self, features: Features, kept_a: Array, kept_b: Array, is_same_word: Array) -> Array:
+    def _scores(self, features: Features, a: Borrowing, b: Borrowing, is_same_word: Array) -> Array:
         """The arrays broadcast to the features' shape."""
         scores = self.model.score(features)
-        high = np.nonzero(scores > HIGH_SCORE)
-        kept = np.broadcast_to(kept_a, scores.shape)[high] * np.broadcast_to(kept_b, scores.shape)[high]
-        scores[high] -= (scores[high] - HIGH_SCORE) * (1 - kept)
+        lower_high_scores(scores, a, b)
         scores[is_same_word & ~np.isnan(scores)] = 1
         return scores
 
     def pairs(self, a: Batch[Words], b: Batch[Words]) -> Array:
         x, y = a.data, b.data
         is_same_word = x.keys[a.rows] == y.keys[b.rows]
-        scores = self._scores(self.features(a, b), x.kept[a.rows], y.kept[b.rows], is_same_word)
+        borrowing = x.borrowing.take(a.rows), y.borrowing.take(b.rows)
+        scores = self._scores(self.features(a, b), *borrowing, is_same_word)
         lookalikes.raise_pairs(scores, x.spellings, a.rows, y.spellings, b.rows)
         return scores
 
@@ -151,7 +145,7 @@ class WordModel(WordScorer[Words]):
         words = b.data
         return Columns(
             words.keys[b.rows],
-            words.kept[b.rows],
+            words.borrowing.take(b.rows),
             words.spellings.take(b.rows),
             self.graph.columns(words.in_graph, b.rows),
             None if words.in_corpus is None else words.in_corpus[b.rows],
@@ -166,7 +160,8 @@ class WordModel(WordScorer[Words]):
         if words.encoded and columns.encoded:
             found |= EncoderFeatures.block(words.encoded.take(a.rows), columns.encoded)
         is_same_word = words.keys[a.rows, None] == columns.keys
-        scores = self._scores(_completed(found), words.kept[a.rows, None], columns.kept, is_same_word)
+        borrowing = words.borrowing.take(a.rows[:, None])
+        scores = self._scores(_completed(found), borrowing, columns.borrowing, is_same_word)
         lookalikes.raise_block(scores, words.spellings.take(a.rows), columns.spellings)
         return scores
 
@@ -181,8 +176,10 @@ class WordModel(WordScorer[Words]):
 
     @cached_property
     def _all_words(self) -> list[str]:
-        """Those of the graph, and then the modern ones."""
-        return list(dict.fromkeys(self.space.all_words + self.reader.interpreter.modern.words()))
+        """Those of the graph, and then the modern ones, each in its usual spelling alone."""
+        words = list(dict.fromkeys(self.space.all_words + self.reader.interpreter.modern.words()))
+        respelled = self.read(words).respelled
+        return [word for row, word in enumerate(words) if row not in respelled]
 
     def ranked(self, text: str, count: int, senses: bool) -> Ranking:
         query = self._alone(text)
