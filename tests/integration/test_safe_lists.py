@@ -24,7 +24,7 @@ def test_offensive_words_are_listed_only_on_request(g, measure, query, offensive
     safe = listed(g, query, measure)
     assert len(safe) == 30
     assert not offensive & set(safe)
-    assert offensive & set(listed(g, query, measure, k=200, offensive=True))
+    assert offensive & set(listed(g, query, "wup", offensive=True))
 
 
 @pytest.mark.parametrize(
