@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from graphsim.text.frequency import zipf
 from graphsim.text.lexicon import Lexicon
 from graphsim.text.readings import Reading
 
@@ -29,6 +30,7 @@ _PATTERNS = [
 _ANY_PATTERN = re.compile("|".join(pattern.pattern for _, pattern, _, _ in _PATTERNS))
 SHORTEST_UNLISTED, LONGEST = 7, 40  # letters
 MOST_STEPS = 3  # colour-blind, color-blind, colorblind
+MOST_RARER = 1.0  # in Zipf values, that the usual spelling of an inflected form may be
 LEAST_SHARED = 0.5  # of each spelling's use, for one to stand in for the other
 
 
@@ -55,12 +57,17 @@ def _share_of_use(readings: Sequence[Reading], synsets: set[str]) -> float:
     return sum(shared) / sum(weights)
 
 
-def _confirmed(own: Sequence[Reading], usual: str, others: Sequence[Reading]) -> Variant | None:
-
+def _confirmed(form: str, own: Sequence[Reading], usual: str, others: Sequence[Reading]) -> Variant | None:
     shared = {reading.synset for reading in own} & {reading.synset for reading in others}
     if not shared:
         return None
-    return Variant(usual, min(_share_of_use(own, shared), _share_of_use(others, shared)) >= LEAST_SHARED)
+    # The rules of inflection also accept forms that nobody writes, such as `controled`.
+    if all(reading.inflected for reading in others) and zipf(usual) < zipf(form) - MOST_RARER:
+        return None
+    if min(_share_of_use(own, shared), _share_of_use(others, shared)) >= LEAST_SHARED:
+        return Variant(usual, is_interchangeable=True)
+    is_main_sense_shared = any(reading.rank == 1 and reading.synset in shared for reading in others)
+    return Variant(usual, is_interchangeable=False) if is_main_sense_shared else None  # not timbre, timber
 
 
 def _one_step(lexicon: Lexicon, forms: Collection[str]) -> dict[str, Variant]:
@@ -71,14 +78,14 @@ def _one_step(lexicon: Lexicon, forms: Collection[str]) -> dict[str, Variant]:
     promising = [form for form, found in proposals.items() if any(map(senses.get, found))]
     variants = {}
     for form, own in lexicon.words_in(promising).items():
-        for usual, is_regular in proposals[form].items():
-            others = senses.get(usual, ())
-            if variant := _confirmed(own, usual, others):
-                variants[form] = variant
-                break
-            if others and not own and is_regular and len(form) >= SHORTEST_UNLISTED:
-                variants[form] = Variant(usual, is_interchangeable=True)
-                break
+        existing = [usual for usual in proposals[form] if senses.get(usual)]
+        if own:
+            found = [_confirmed(form, own, usual, senses[usual]) for usual in existing]
+        else:
+            regular = [usual for usual in existing if proposals[form][usual]]
+            found = [Variant(usual, True) for usual in regular if len(form) >= SHORTEST_UNLISTED]
+        if best := max(filter(None, found), key=lambda variant: variant.is_interchangeable, default=None):
+            variants[form] = best
     return variants
 
 

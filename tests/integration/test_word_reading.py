@@ -5,6 +5,7 @@ import pytest
 import tiny as tiny_wordnet
 
 import graphsim
+from graphsim.loader.neo4j import sync
 
 
 @pytest.mark.parametrize(
@@ -57,8 +58,8 @@ def test_both_engines_read_words_alike(empty, tmp_path):
     words = "dog dogs dog, anmial animal colour colours color hoodie sweatshirt app Orvexa ORVEXA hot-dog"
     texts = [*words.split(), "hot dog", "dogbread", "AB-1234"]
     xs, ys = zip(*((a, b) for a in texts for b in texts), strict=True)
+    sync.load(empty, home)
     with graphsim.connect(home=home) as served:
-        served.load()
         for measure in ("related", "similar"):
             for guess in (True, False):
                 expected = embedded.pairs(xs, ys, measure, guess=guess)

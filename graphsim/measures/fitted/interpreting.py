@@ -10,7 +10,7 @@ from graphsim.arrays.rows import Array, SparseRows, concatenated, distinct, owne
 from graphsim.io.progress import guessed
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import bags
-from graphsim.measures.fitted.modern_bags import ModernBags, Shares
+from graphsim.measures.fitted.modern_bags import ModernBags, Shares, in_pos
 from graphsim.measures.fitted.space import Aim
 from graphsim.store.schema import ORIGINS, WORDNET
 from graphsim.text.english import FUNCTION_WORDS
@@ -137,7 +137,6 @@ class Interpreter:
         found = {}
         for row, is_in_graph in zip(rows, in_graph, strict=True):
             shares = self.modern.shares(words[row], is_in_graph)
-            if shares := [(sense, share) for sense, share in shares if pos in (None, sense.pos)]:
-                total = 1 if has_senses[row] else sum(share for _, share in shares)
-                found[row] = [(sense, share / total) for sense, share in shares]
+            if shares := in_pos(shares, pos, is_all=not has_senses[row]):
+                found[row] = shares
         return found

@@ -13,6 +13,7 @@ from graphsim.measures.fitted.space import Aim
 from graphsim.store.graph import Store
 from graphsim.store.schema import ORIGINS, WORDNET
 from graphsim.text.modern import ModernSense, Use, listed_twin, modern_senses, uses_by_form
+from graphsim.text.readings import POS_NAMES
 from graphsim.text.spelling import twin
 
 ABOUT_SHARE = 0.4  # of a modern sense's weight, for relatedness
@@ -21,6 +22,13 @@ MOST_SHARE = 0.9  # of a word that the graph has senses for too
 HIGH_SCORE, KEPT_IF_MODERN = 0.6, 0.7
 
 Shares = list[tuple[ModernSense, float]]  # how much of a word's use each of its modern senses is
+
+
+def in_pos(shares: Shares, pos: str | None, is_all: bool) -> Shares:
+    """The shares in one part of speech. If they are all that the word has there, they add up to 1."""
+    kept = [(sense, share) for sense, share in shares if pos in (None, sense.pos)]
+    total = sum(share for _, share in kept) if is_all else 1
+    return [(sense, share / total) for sense, share in kept]
 
 
 class Borrowing(NamedTuple):
@@ -78,6 +86,9 @@ class ModernBags:
 
     def shares(self, form: str, is_in_graph: bool) -> Shares:
         """They add up to 1 for a form that the graph has no senses for, and to less otherwise."""
+        word, _, tag = form.partition("#")
+        if tag in POS_NAMES and not is_in_graph:
+            return in_pos(self.shares(word, is_in_graph), tag, is_all=True)
         listed = form if is_in_graph else listed_twin(form)
         uses = [use for use in uses_by_form().get(listed or "", ()) if self._counts(use, form)]
         if not uses:
