@@ -15,20 +15,20 @@ SHORTEST, LONGEST = 3, 40  # letters typed
 
 # How likely each slip is, as against leaving a letter out.
 OMITTED, SWAPPED, UNDOUBLED, DOUBLED = 0.0, 0.2, 0.5, 0.0
-LIKELY_LETTER, ANY_LETTER = -0.9, -1.3  # typed in excess, or in the place of another
-AT_THE_START = -0.2
+LIKELY_LETTER, ANY_LETTER = -0.9, -1.1  # typed in excess, or in the place of another
+AT_THE_START = -0.1
 
 COMMON = 5.0  # beyond this Zipf value, a word is typed so surely that it gains little as a candidate
 BEYOND_COMMON = 0.3
 OWN_WORD = 4.5  # the least Zipf value of a word that the user has defined
 UNLISTED = 0.5  # the Zipf value that stands for all words that are too rare to be listed
 FAMILIAR = 2.0  # few typos are typed this often, so a form's Zipf value counts for more beyond it
-BEYOND_FAMILIAR = 0.4
+BEYOND_FAMILIAR = 0.5
 
 # The lead that a correction needs over the typed form, by its length. Short names often resemble a word.
 LEAD_BY_LENGTH = {3: 2.4, 4: 2.2, 5: 2.0, 6: 1.6, 7: 1.0, 8: 0.7}
 LEAD_IF_LONGER = 0.6
-LEAD_IF_CAPITALISED = 1.1
+LEAD_IF_CAPITALISED = 1.0
 
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, at + row / 2) for row, keys in enumerate(_KEY_ROWS) for at, key in enumerate(keys)}

@@ -80,12 +80,13 @@ def _one_step(lexicon: Lexicon, forms: Collection[str]) -> dict[str, Variant]:
     for form, own in lexicon.words_in(promising).items():
         existing = [usual for usual in proposals[form] if senses.get(usual)]
         if own:
-            found = [_confirmed(form, own, usual, senses[usual]) for usual in existing]
+            possible = [_confirmed(form, own, usual, senses[usual]) for usual in existing]
         else:
             regular = [usual for usual in existing if proposals[form][usual]]
-            found = [Variant(usual, True) for usual in regular if len(form) >= SHORTEST_UNLISTED]
-        if best := max(filter(None, found), key=lambda variant: variant.is_interchangeable, default=None):
-            variants[form] = best
+            possible = [Variant(usual, True) for usual in regular if len(form) >= SHORTEST_UNLISTED]
+        confirmed = [variant for variant in possible if variant]
+        if confirmed:
+            variants[form] = max(confirmed, key=lambda variant: variant.is_interchangeable)
     return variants
 
 

@@ -59,7 +59,8 @@ def test_unknown_words_back_off_to_their_parts(either):
     )
     assert "read as dog + walker" in either.explain("dogwalker", "puppy").reason
     assert "read as upholster" in either.explain("preupholster", "sofa").reason
-    assert either.similarity("qqqq", "dog") is None is either.similarity("covid", "Ovid")
+    assert either.similarity("qqqq", "dog") is None
+    assert either.similarity("covid", "Ovid") < 0.3
 
 
 @pytest.mark.parametrize(("a", "b"), [("poodle", "dog"), ("A man is singing", "The guy doesn't sing well")])

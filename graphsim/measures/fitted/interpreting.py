@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -72,19 +73,18 @@ class Interpreter:
 
     def _modern_variants(self, forms: Collection[str]) -> dict[str, Variant]:
         """Spellings that the graph lacks, and that have just the modern senses of a more usual one."""
-        usual = {}
-        for form in forms:
+        usual, listed = {}, list(forms)
+        for form in compress(listed, np.logical_not(self.in_graph(listed))):
             senses = [sense for sense, _ in self.modern.shares(form, is_in_graph=False)]
             if senses and form != (first := senses[0].words[0]):
                 is_spelling = twin(form) in map(twin, senses[0].words)
                 if is_spelling and senses == [use.sense for use in uses_by_form()[first]]:
                     usual[form] = first
-        both = [*usual, *usual.values()]
-        in_graph = dict(zip(both, self.in_graph(both), strict=True))
+        in_graph = self.in_graph(list(usual.values()))
         return {
             form: Variant(first, is_interchangeable=True)
-            for form, first in usual.items()
-            if not (in_graph[form] or in_graph[first])
+            for (form, first), is_in_graph in zip(usual.items(), in_graph, strict=True)
+            if not is_in_graph
         }
 
     def meaningless(self, forms: Collection[str]) -> set[str]:

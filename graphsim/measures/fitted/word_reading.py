@@ -14,6 +14,7 @@ from graphsim.text.modern import uses_by_form
 from graphsim.text.parts import Parts
 from graphsim.text.spelling import loose, normal
 
+MOST_LETTERS_APART = 2  # in the lengths of two spellings of a word
 PARTS_WEIGHT = 0.5  # of a word's bag, when it is read by its parts
 
 
@@ -40,7 +41,8 @@ class ReadWords(NamedTuple):
 
 class WordReader:
     def __init__(self, engine: Engine) -> None:
-        self.terms, self.interpreter = engine.store.terms, engine.shared(Interpreter)
+        self.store, self.terms = engine.store, engine.store.terms
+        self.interpreter = engine.shared(Interpreter)
         # The key of each term that was found to need no care, else 0. The last place is for all other texts.
         self._plain_keys = np.zeros(len(self.terms.ptr), np.int64)
 
@@ -57,7 +59,9 @@ class WordReader:
 
         looked_up, respelled = list(texts), {}
         forms |= typos
-        variants = self.interpreter.variants(set(forms.values()))
+        rows = np.array(list(forms), np.int64)
+        doubtful = rows[self._may_be_variants(terms[rows])]
+        variants = self.interpreter.variants({forms[row] for row in doubtful.tolist()})
         for row, form in forms.items():
             variant = variants.get(form)
             keys[row] = hash(identity(variant.usual if variant else form))
@@ -73,6 +77,19 @@ class WordReader:
             bags = with_rows(bags, list(parts), self._bags_of_parts(list(parts.values()), aim, pos))
         unsure = [row for row in unknown if row not in parts]
         return ReadWords(keys, bags, modern, respelled, typos, parts, unsure)
+
+    def _may_be_variants(self, terms: Array) -> Array:
+        """A word of the graph can only be one if it has a synonym of about its length."""
+        is_word = (terms >= 0) & (terms < self.store.word_count)
+        words = terms[is_word]
+        synonyms = self.store.senses.take(words).through(self.store.synset_words)
+        word_of_synonym = words[owners(synonyms.ptr)]
+        ptr = self.terms.ptr
+        lengths, own_lengths = (ptr[each + 1] - ptr[each] for each in (synonyms.items, word_of_synonym))
+        is_close = (synonyms.items != word_of_synonym) & (abs(lengths - own_lengths) <= MOST_LETTERS_APART)
+        found = ~is_word
+        found[is_word] = np.diff(synonyms.keep(is_close).ptr) > 0
+        return found
 
     def _guesses(self, unknown: dict[int, str]) -> tuple[dict[int, str], dict[int, Parts]]:
         """Typos come before parts: `pasword` is not `pas` and `word`."""
