@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from graphsim.text.english import FUNCTION_WORDS, PREFIXES
 from graphsim.text.frequency import zipf
+from graphsim.text.misspelling import verb_stems
 from graphsim.text.offensive import is_offensive_word
 from graphsim.text.spelling import normal
 from graphsim.text.typos import Known
@@ -92,7 +93,8 @@ def _of_one_word(word: str, is_capitalised: bool) -> list[Parts]:
     ]
     halves = [cut for cut in cuts if all(map(_is_likely_part, cut)) and zipf(word) <= COMMONEST_COMPOUND]
     halves.sort(key=lambda cut: -min(map(zipf, cut)))
-    return derived + phrases + [Parts(cut) for cut in halves] + twice_derived
+    inflected = [Parts((stem,)) for stem in verb_stems(word) if zipf(word) and zipf(stem) >= RAREST_PART]
+    return derived + phrases + inflected + [Parts(cut) for cut in halves] + twice_derived
 
 
 def _of_hyphenated(word: str, is_capitalised: bool) -> list[Parts]:
