@@ -142,6 +142,12 @@ def hidden(
     return found
 
 
+def safe_phrases(engine: Engine, phrases: Sequence[str]) -> list[str]:
+    """Those words or phrases of glosses that may be listed."""
+    left_out = hidden(engine, phrases)
+    return [phrase for phrase in phrases if phrase not in left_out]
+
+
 def safe_ranking(engine: Engine, ranking: Ranking, query: str, scorer: SomeScorer | None = None) -> Ranking:
     left_out = hidden(engine, [word for word, _ in ranking], query, scorer)
     return [(word, score) for word, score in ranking if word not in left_out]

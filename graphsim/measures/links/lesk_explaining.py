@@ -9,6 +9,7 @@ from graphsim.measures.engine import Engine
 from graphsim.measures.evidence import Case
 from graphsim.measures.links import lesk, neighbourhood
 from graphsim.measures.links.lesk_texts import FIELDS, ExtendedGlosses, extend_glosses, field_of, token_of
+from graphsim.measures.safe_lists import safe_phrases
 from graphsim.measures.sense_explaining import show_shared_words
 
 PHRASES_LISTED = 20
@@ -49,6 +50,8 @@ def explain(case: Case[lesk.LeskScorer], a: str, b: str) -> None:
         f"The glosses around {a} and {b} share {len(points)} phrases; each scores its length squared, "
         "each time."
     )
-    for phrase, score in points.most_common(PHRASES_LISTED):
+    listed = safe_phrases(case.engine, [phrase for phrase, _ in points.most_common()])
+    best = [(phrase, points[phrase]) for phrase in listed[:PHRASES_LISTED]]
+    for phrase, score in best:
         case.out.details.append(f'{score:>4}  "{phrase}" ({first_found[phrase]})')
-    show_shared_words(case, a, b, points.most_common())
+    show_shared_words(case, a, b, best)

@@ -9,6 +9,7 @@ from graphsim.measures.engine import Engine
 from graphsim.measures.evidence import Case
 from graphsim.measures.links import neighbourhood, vector
 from graphsim.measures.links.cosine import CosineScorer
+from graphsim.measures.safe_lists import safe_phrases
 from graphsim.measures.sense_explaining import WORDS_DRAWN, show_shared_words
 from graphsim.text.spelling import normal
 
@@ -40,7 +41,8 @@ def explain(case: Case[CosineScorer], a: str, b: str) -> None:
     score = case.out.score or 0.0
     words_a, words_b = _words_around(case.engine, a), _words_around(case.engine, b)
     shares = _shares(words_a, words_b, score)
-    heaviest = sorted(shares, key=lambda word: (-round(shares[word], 5), word))[:WORDS_DRAWN]
+    by_share = sorted(shares, key=lambda word: (-round(shares[word], 5), word))
+    heaviest = safe_phrases(case.engine, by_share)[:WORDS_DRAWN]
     how_far = "much" if score > 0.5 else "partly"
     case.out.reason = f"The words in the glosses around {a} and {b} keep {how_far} the same company."
     for word in heaviest:

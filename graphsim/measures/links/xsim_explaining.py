@@ -6,6 +6,7 @@ from graphsim.measures.engine import Engine
 from graphsim.measures.evidence import Case
 from graphsim.measures.links import xsim
 from graphsim.measures.links.neighbourhood import ends_of
+from graphsim.measures.safe_lists import safe_phrases
 from graphsim.measures.sense_explaining import show_shared_words
 from graphsim.text.spelling import normal
 
@@ -46,8 +47,10 @@ def explain(case: Case[xsim.XsimScorer], a: str, b: str) -> None:
         out.reason = f"{a} and {b} overlap most in their {best} words."
     else:
         out.reason = f"{a} and {b} share no words."
+    listed = {kind: safe_phrases(case.engine, words) for kind, words in shared.items()}
     for kind, words in shared.items():
         if words:
             union = len(sets_a[kind] | sets_b[kind])
-            out.details.append(f"{kind}: {len(words)} of {union} words: {', '.join(words[:WORDS_LISTED])}")
-    show_shared_words(case, a, b, [(word, scores[best] / len(shared[best])) for word in shared[best]])
+            examples = ", ".join(listed[kind][:WORDS_LISTED])
+            out.details.append(f"{kind}: {len(words)} of {union} words: {examples}".removesuffix(": "))
+    show_shared_words(case, a, b, [(word, scores[best] / len(shared[best])) for word in listed[best]])
