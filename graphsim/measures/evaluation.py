@@ -10,6 +10,7 @@ from graphsim.io.progress import say
 from graphsim.io.settings import PathLike
 from graphsim.io.tables.reading import FIRST, RATING, SECOND, Layout, Table, number
 
+MOST_BAD_ROWS_NAMED = 5
 FEWEST_PAIRS = 3  # fewer have no meaningful correlation
 MOST_RESAMPLES = 1000
 FEWEST_RESAMPLES = 100
@@ -49,6 +50,7 @@ def read_rated(path: PathLike, **layout: Unpack[Layout]) -> Rated:
     a: list[str] = []
     b: list[str] = []
     ratings = []
+    bad_rows = 0
     for chunk in Table(path, [FIRST, SECOND, RATING], **layout).chunks():
         firsts, seconds, rating_cells = chunk.texts
         a += firsts
@@ -58,9 +60,16 @@ def read_rated(path: PathLike, **layout: Unpack[Layout]) -> Rated:
             ratings.append(rating)
             if rating is None:
                 problem = chunk.problems.get(row, f"the rating {cell!r} is not a number")
-                say(f"{path}, line {chunk.lines[row]}: {problem}; it counts as unscored.")
+                problem += "; it counts as unscored"
             elif not (firsts[row] and seconds[row]):
-                say(f"{path}, line {chunk.lines[row]}: a text is missing; it counts as a pair all the same.")
+                problem = "a text is missing; it counts as a pair all the same"
+            else:
+                continue
+            bad_rows += 1
+            if bad_rows <= MOST_BAD_ROWS_NAMED:
+                say(f"{path}, line {chunk.lines[row]}: {problem}.")
+    if bad_rows > MOST_BAD_ROWS_NAMED:
+        say(f"{path}: {bad_rows:,} rows in all lack a rating or a text.")
     if all(rating is None for rating in ratings):
         raise InputError(f"{path} has no ratings: it needs two columns of text and one of numbers.")
     return Rated(a, b, np.array(ratings, float))
