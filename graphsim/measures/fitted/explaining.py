@@ -8,9 +8,14 @@ from graphsim.measures.fitted.reasons import LIMITS, closest_senses, short_route
 from graphsim.measures.fitted.scorer import FittedScorer
 from graphsim.measures.fitted.sentence_explaining import texts
 from graphsim.measures.fitted.word_reading import ReadWords
-from graphsim.measures.fitted.words import WordModel
+from graphsim.measures.fitted.words import WordModel, Words
+from graphsim.measures.scorer import Batch
 from graphsim.measures.sense_explaining import unknown
 from graphsim.text.spelling import normal
+
+MODERN_LIMITS = f"{LIMITS}; a modern word is not quite its nearest sense, nor like all of its kind"
+
+Readings = tuple[Batch[Words], Batch[Words]]
 
 
 def _show_guesses(case: Case[FittedScorer], read: ReadWords) -> None:
@@ -30,7 +35,7 @@ def _show_modern_senses(case: Case[FittedScorer], read: ReadWords) -> None:
     case.out.details[:0] = dict.fromkeys(lines)
 
 
-def _show_score(case: Case[FittedScorer], model: WordModel, read: ReadWords) -> None:
+def _show_score(case: Case[FittedScorer], model: WordModel, read: ReadWords, readings: Readings) -> None:
     """Spelling may give the score in the model's stead."""
     out, (a, b) = case.out, case.texts
     if read.unsure and read.keys[0] != read.keys[1] and out.score == lookalikes.likeness(a, b):
@@ -38,12 +43,11 @@ def _show_score(case: Case[FittedScorer], model: WordModel, read: ReadWords) -> 
         out.shares = {"spelling": out.score}
         out.details.append(f"{out.score:+.4f}  spelling: the share of letters that need no edit")
         return
-    both = model.prepare(case.texts)
-    features = model.features(both.take(slice(1)), both.take(slice(1, 2)))
+    features = model.features(*readings)
     if any(np.isnan(values).any() for values in features.values()):
         out.shares = {"spelling": 1.0}
     else:
-        limits = LIMITS + "; a modern word is not quite its nearest sense" * bool(read.modern)
+        limits = MODERN_LIMITS if read.modern else LIMITS
         show_shares(case, model.model, features, limits)
     if read.keys[0] == read.keys[1] and (normal(a) != normal(b) or read.unsure):
         out.reason = "They are the same word." if read.unsure else "They are two spellings of one word."
@@ -51,7 +55,10 @@ def _show_score(case: Case[FittedScorer], model: WordModel, read: ReadWords) -> 
 
 def words(case: Case[FittedScorer], model: WordModel) -> None:
     read = model.read(case.texts)
-    _show_score(case, model, read)
+    readings = model.best_readings(*(model.prepare([text]) for text in case.texts))
+    is_modern = [reading.data.borrowing.shares[reading.rows].any() for reading in readings]
+    read = read._replace(modern={row: shares for row, shares in read.modern.items() if is_modern[row]})
+    _show_score(case, model, read, readings)
     _show_guesses(case, read)
     if senses := closest_senses(model, case.texts):
         route = short_route(case, *senses)

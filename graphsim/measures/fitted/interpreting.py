@@ -25,6 +25,7 @@ from graphsim.text.variants import Variant, variants
 class Senses(NamedTuple):
     bags: SparseRows
     modern: dict[int, Shares]  # by row, for the words that have modern senses
+    without_modern: SparseRows  # the bags as the graph alone has them
 
 
 def with_rows(table: SparseRows, rows: Sequence[int] | Array, new: SparseRows) -> SparseRows:
@@ -122,13 +123,13 @@ class Interpreter:
         weighted = bags.weigh(found.take(rows))
         modern = self._modern_shares(words, np.diff(weighted.ptr) > 0, pos)
         if not modern:
-            return Senses(weighted, modern)
+            return Senses(weighted, modern, weighted)
         changed = np.array(list(modern))
         older = weighted.take(changed)
         left_over = np.array([1 - sum(share for _, share in shares) for shares in modern.values()])
         older = older._replace(values=older.values * left_over[owners(older.ptr)])
         newer = SparseRows.of([self.modern.bag(shares, aim) for shares in modern.values()])
-        return Senses(with_rows(weighted, changed, older.plus(newer)), modern)
+        return Senses(with_rows(weighted, changed, older.plus(newer)), modern, weighted)
 
     def _modern_shares(self, words: Sequence[str], has_senses: Array, pos: str | None) -> dict[int, Shares]:
         is_listed = np.fromiter(map(uses_by_form().__contains__, words), bool, len(words))

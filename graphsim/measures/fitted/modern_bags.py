@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from graphsim.text.spelling import twin
 
 ABOUT_SHARE = 0.4  # of a modern sense's weight, for relatedness
 MOST_SHARE = 0.9  # of a word that the graph has senses for too
-# Of what a score has above HIGH_SCORE, a wholly modern word keeps only this much.
-HIGH_SCORE, KEPT_IF_MODERN = 0.6, 0.7
 
 Shares = list[tuple[ModernSense, float]]  # how much of a word's use each of its modern senses is
 
@@ -29,32 +26,6 @@ def in_pos(shares: Shares, pos: str | None, is_all: bool) -> Shares:
     kept = [(sense, share) for sense, share in shares if pos in (None, sense.pos)]
     total = sum(share for _, share in kept) if is_all else 1
     return [(sense, share / total) for sense, share in kept]
-
-
-class Borrowing(NamedTuple):
-    """A modern word only borrows its senses, so it is no synonym of another word that has them."""
-
-    kept: Array  # of the high part of each word's scores
-    senses: Array  # equal for words with the same main modern sense
-
-    @staticmethod
-    def of(modern: dict[int, Shares], size: int) -> "Borrowing":
-        found = Borrowing(np.ones(size), np.zeros(size, np.int64))
-        for row, shares in modern.items():
-            found.kept[row] -= (1 - KEPT_IF_MODERN) * sum(share for _, share in shares)
-            found.senses[row] = hash(max(shares, key=lambda entry: entry[1])[0])
-        return found
-
-    def take(self, rows: Array) -> "Borrowing":
-        return Borrowing(self.kept[rows], self.senses[rows])
-
-
-def lower_high_scores(scores: Array, a: Borrowing, b: Borrowing) -> None:
-    """The words' arrays broadcast to the shape of the scores."""
-    high = np.nonzero(scores > HIGH_SCORE)
-    kept_a, senses_a, kept_b, senses_b = (np.broadcast_to(array, scores.shape)[high] for array in (*a, *b))
-    lost = np.where(senses_a == senses_b, 0, 1 - kept_a * kept_b)
-    scores[high] -= (scores[high] - HIGH_SCORE) * lost
 
 
 class ModernBags:
@@ -105,11 +76,15 @@ class ModernBags:
 
     def bag(self, shares: Shares, aim: Aim) -> tuple[Array, Array]:
         """Synsets and their weights. A thing is related to what it is about, but not like it."""
+        return self.mixed_bag(shares, 0 if aim.is_likeness else ABOUT_SHARE)
+
+    def mixed_bag(self, shares: Shares, about_share: float) -> tuple[Array, Array]:
+        """`about_share` of each sense's weight goes to what it is about, and the rest to its kinds."""
         weights: dict[int, float] = defaultdict(float)
         for sense, share in shares:
             kinds = self._present(sense.kind_of)
-            topics = [] if aim.is_likeness else self._present(sense.about)
-            about = share * ABOUT_SHARE if topics else 0
+            topics = self._present(sense.about) if about_share else []
+            about = share * about_share if topics else 0
             for synsets, total in ((kinds, share - about), (topics, about)):
                 for synset in synsets:
                     weights[synset] += total / len(synsets)

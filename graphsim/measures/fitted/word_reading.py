@@ -29,6 +29,8 @@ class ReadWords(NamedTuple):
     keys: Array  # equal for the same word
     bags: SparseRows
     modern: dict[int, Shares]
+    twofold: Array  # the rows of words that have senses in the graph and modern ones too
+    older_bags: SparseRows  # for each of those, its senses in the graph alone
     respelled: dict[int, str]  # the usual spelling of a variant
     typos: dict[int, str]
     parts: dict[int, Parts]
@@ -72,11 +74,15 @@ class WordReader:
             elif terms[row] >= 0:
                 self._plain_keys[terms[row]] = keys[row]
 
-        bags, modern = self.interpreter.senses_in_full(looked_up, aim, pos)
+        bags, modern, without_modern = self.interpreter.senses_in_full(looked_up, aim, pos)
+        modern_rows = np.array(list(modern), np.int64)
+        twofold = modern_rows[np.diff(without_modern.ptr)[modern_rows] > 0]
         if parts:
             bags = with_rows(bags, list(parts), self._bags_of_parts(list(parts.values()), aim, pos))
         unsure = [row for row in unknown if row not in parts]
-        return ReadWords(keys, bags, modern, respelled, typos, parts, unsure)
+        return ReadWords(
+            keys, bags, modern, twofold, without_modern.take(twofold), respelled, typos, parts, unsure
+        )
 
     def _may_be_variants(self, terms: Array) -> Array:
         """A word of the graph can only be one if it has a synonym of about its length."""

@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from graphsim.arrays.jit import spread
-from graphsim.arrays.rows import Array, SparseRows, encode
+from graphsim.arrays.rows import Array, SparseRows, concatenated, encode
 from graphsim.io.progress import guessed
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import lookalikes, model
+from graphsim.measures.fitted.borrowing import Borrowing, Subjects, lower_high_scores
 from graphsim.measures.fitted.encoder_features import EncodedWords, EncoderFeatures
 from graphsim.measures.fitted.graph_features import GraphColumns, GraphFeatures, GraphWords
 from graphsim.measures.fitted.lookalikes import Spellings
 from graphsim.measures.fitted.model import AdditiveModel, Features
-from graphsim.measures.fitted.modern_bags import Borrowing, lower_high_scores
 from graphsim.measures.fitted.space import Aim, Space
 from graphsim.measures.fitted.usage_features import UsageFeatures
 from graphsim.measures.fitted.word_reading import ReadWords, WordReader
@@ -28,6 +29,12 @@ CELLS_A_STEP = 1 << 18
 
 
 class Words(NamedTuple):
+    """A word that has gained a modern sense has a second row, for its older senses alone.
+
+    A pair takes its best rows, so that `python` is no further from `snake` for being a language too.
+    """
+
+    older: Array  # for each row, that second row, or else itself
     keys: Array  # equal for the same word
     borrowing: Borrowing
     spellings: Spellings
@@ -38,8 +45,9 @@ class Words(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """Words made ready to be the columns of many blocks."""
+    """Words made ready to be the columns of many blocks. Their older readings come last."""
 
+    twofold: Array  # the columns that have an older reading
     keys: Array
     borrowing: Borrowing
     spellings: Spellings
@@ -66,10 +74,29 @@ def _reported(batch: Batch[Words]) -> Batch[Words]:
     return batch
 
 
+def _older(batch: Batch[Words]) -> Batch[Words]:
+    return Batch(batch.data, batch.data.older[batch.rows])
+
+
+def _with_older_rows(batch: Batch[Words]) -> tuple[Array, Array]:
+    """The words' rows followed by those of their older readings, and the places of the words with one."""
+    older = _older(batch).rows
+    twofold = np.flatnonzero(older != batch.rows)
+    return np.concatenate([batch.rows, older[twofold]]), twofold
+
+
+def _best_rows(scores: Array, twofold: Array) -> Array:
+    """Fold the last rows, which are older readings, into the rows of their words."""
+    size = len(scores) - len(twofold)
+    scores[twofold] = np.fmax(scores[twofold], scores[size:])
+    return scores[:size]
+
+
 class WordModel(WordScorer[Words]):
     def __init__(self, engine: Engine, aim: Aim, options: Options) -> None:
         self.space, self.aim = engine.shared(Space), aim
         self.reader = engine.shared(WordReader)
+        self.subjects = engine.shared(Subjects)
         self.pos, self.guess = options["pos"], options.get("guess", True)
         self.variant = model.variant("words", aim.name, options["encoder"], options["corpus"])
         self.graph = GraphFeatures(self.space, aim)
@@ -97,14 +124,20 @@ class WordModel(WordScorer[Words]):
         meant = list(different)
         for row, correction in read.typos.items():
             meant[row] = correction
+        twofold = read.twofold.tolist()
+        meant += [meant[row] for row in twofold]
+        bags = concatenated(read.bags, read.older_bags) if twofold else read.bags
+        older = np.arange(len(meant))
+        older[read.twofold] = np.arange(len(different), len(meant))
         words = Words(
-            read.keys,
-            Borrowing.of(read.modern, len(different)),
-            Spellings.of(different, read.unsure),
+            older,
+            np.concatenate([read.keys, read.keys[read.twofold]]),
+            Borrowing.of(read.modern, len(meant)),
+            Spellings.of([*different, *(different[row] for row in twofold)], read.unsure),
             {different[row]: reading for row, reading in read.guesses.items()},
-            self.graph.prepare(read.bags),
+            self.graph.prepare(bags),
             self.corpus.prepare(meant) if self.corpus else None,
-            self.encoder.prepare(meant, read.bags) if self.encoder else None,
+            self.encoder.prepare(meant, bags) if self.encoder else None,
         )
         return Batch(words, rows)
 
@@ -127,10 +160,11 @@ class WordModel(WordScorer[Words]):
         """The arrays broadcast to the features' shape."""
         scores = self.model.score(features)
         lower_high_scores(scores, a, b)
+        self.subjects.lower_where_different(scores, a, b)
         scores[is_same_word & ~np.isnan(scores)] = 1
         return scores
 
-    def pairs(self, a: Batch[Words], b: Batch[Words]) -> Array:
+    def _pairs_as_read(self, a: Batch[Words], b: Batch[Words]) -> Array:
         x, y = a.data, b.data
         is_same_word = x.keys[a.rows] == y.keys[b.rows]
         borrowing = x.borrowing.take(a.rows), y.borrowing.take(b.rows)
@@ -138,21 +172,47 @@ class WordModel(WordScorer[Words]):
         lookalikes.raise_pairs(scores, x.spellings, a.rows, y.spellings, b.rows)
         return scores
 
+    def pairs(self, a: Batch[Words], b: Batch[Words]) -> Array:
+        scores = self._pairs_as_read(a, b)
+        older_a, older_b = _older(a), _older(b)
+        is_twofold_a, is_twofold_b = older_a.rows != a.rows, older_b.rows != b.rows
+        for x, y, is_new in (
+            (older_a, b, is_twofold_a),
+            (a, older_b, is_twofold_b),
+            (older_a, older_b, is_twofold_a & is_twofold_b),
+        ):
+            if is_new.any():
+                at = np.flatnonzero(is_new)
+                scores[at] = np.fmax(scores[at], self._pairs_as_read(x.take(at), y.take(at)))
+        return scores
+
+    def best_readings(self, a: Batch[Words], b: Batch[Words]) -> tuple[Batch[Words], Batch[Words]]:
+        """Those that give one pair its score."""
+        couples = product((a, _older(a)), (b, _older(b)))
+        return max(couples, key=lambda couple: np.nan_to_num(self._pairs_as_read(*couple)).item())
+
     def one(self, a: str, b: str) -> float:
         return self.pairs(self._alone(a), self._alone(b)).item()
 
     def _columns(self, b: Batch[Words]) -> Columns:
         words = b.data
+        rows, twofold = _with_older_rows(b)
         return Columns(
-            words.keys[b.rows],
-            words.borrowing.take(b.rows),
-            words.spellings.take(b.rows),
-            self.graph.columns(words.in_graph, b.rows),
-            None if words.in_corpus is None else words.in_corpus[b.rows],
-            words.encoded.take(b.rows) if words.encoded else None,
+            twofold,
+            words.keys[rows],
+            words.borrowing.take(rows),
+            words.spellings.take(rows),
+            self.graph.columns(words.in_graph, rows),
+            None if words.in_corpus is None else words.in_corpus[rows],
+            words.encoded.take(rows) if words.encoded else None,
         )
 
     def _block(self, a: Batch[Words], columns: Columns) -> Array:
+        rows, twofold = _with_older_rows(a)
+        scores = _best_rows(self._block_as_read(Batch(a.data, rows), columns), twofold)
+        return _best_rows(scores.T, columns.twofold).T
+
+    def _block_as_read(self, a: Batch[Words], columns: Columns) -> Array:
         words = a.data
         found = self.graph.block(words.in_graph, a.rows, columns.in_graph)
         if words.in_corpus is not None and columns.in_corpus is not None:
@@ -197,5 +257,6 @@ class WordModel(WordScorer[Words]):
             columns = self._all_columns[senses]
         scores = np.nan_to_num(self._block(query, columns)[0], nan=NONE)
         if not query.data.guesses:
-            scores[columns.keys == query.data.keys.item()] = NONE  # the word itself, in any spelling
+            is_itself = columns.keys[: len(texts)] == query.data.keys[0]  # in any spelling
+            scores[is_itself] = NONE
         return [(texts[at], scores[at].item()) for at in top(scores, count)]
