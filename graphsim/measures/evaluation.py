@@ -75,6 +75,18 @@ def read_rated(path: PathLike, **layout: Unpack[Layout]) -> Rated:
     return Rated(a, b, np.array(ratings, float))
 
 
+def area_under_curve(scores: Array, labels: Array) -> float:
+    """The chance that a pair with the higher of two labels outscores one with the lower; a tie counts half.
+
+    >>> area_under_curve(np.array([0.1, 0.5, 0.5, 0.9]), np.array([0, 0, 1, 1]))
+    0.875
+    """
+    from scipy.stats import mannwhitneyu
+
+    yes, no = scores[labels == labels.max()], scores[labels < labels.max()]
+    return float(mannwhitneyu(yes, no).statistic / (len(yes) * len(no)))
+
+
 def pearson(x: Array, y: Array) -> Array:
     """The linear correlation along the last axis; NaN where one side is constant.
 

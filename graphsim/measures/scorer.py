@@ -30,11 +30,8 @@ class Batch(NamedTuple, Generic[Prepared]):
         return len(self.rows)
 
 
-class Scorer(ABC, Generic[Prepared]):
-    """One measure with fixed options. `Prepared` is what it makes of texts, and NaN is no score."""
-
-    @abstractmethod
-    def prepare(self, texts: Sequence[str]) -> Batch[Prepared]: ...
+class Comparer(ABC, Generic[Prepared]):
+    """Scores what has been prepared for it. NaN is no score."""
 
     @abstractmethod
     def pairs(self, a: Batch[Prepared], b: Batch[Prepared]) -> Array: ...
@@ -46,6 +43,13 @@ class Scorer(ABC, Generic[Prepared]):
             rows, columns = np.divmod(np.arange(part.start, part.stop), b.size)
             out[part] = self.pairs(a.take(rows), b.take(columns))
         return out.reshape(a.size, b.size)
+
+
+class Scorer(Comparer[Prepared]):
+    """One measure with fixed options. `Prepared` is what it makes of texts."""
+
+    @abstractmethod
+    def prepare(self, texts: Sequence[str]) -> Batch[Prepared]: ...
 
     def matrix_above(self, a: Batch[Prepared], b: Batch[Prepared], floor: float) -> Array:
         """Like `matrix`, but a score that is provably below `floor` may be left out as NaN."""

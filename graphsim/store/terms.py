@@ -25,6 +25,8 @@ from graphsim.text.lexicon import Entries, Lexicon, outline
 from graphsim.text.readings import POS, Reading
 from graphsim.text.spelling import normal
 
+MANY = 8  # texts; fewer are quicker without arrays
+
 
 class Bags(NamedTuple):
     """Bag `i` holds the synsets `items[ptr[i]:ptr[i + 1]]`, with how common each is for its word."""
@@ -138,6 +140,46 @@ class StoreLexicon(Lexicon):
         names = [reading.synset for found in readings for reading in found]
         return Bags.of(readings, self.store.names.find(names))
 
+    def _inflections(self, words: Sequence[str]) -> tuple[Bags, Array]:
+        """The senses of the base forms of words that are no entries, and whether that settles each word.
+
+        This is what `_by_rules` gives for plain words, without an object for each sense.
+        """
+        store, loose_spellings = self.store, self._words_by_loose_spelling
+        is_plain = [word.isascii() and word.isalpha() and word.islower() for word in words]
+        bases = [
+            self.inflection.bases(word) if plain else [] for word, plain in zip(words, is_plain, strict=True)
+        ]
+        word_of_base = owners(offsets([len(found) for found in bases]))
+        numbers = store.terms.find([base for found in bases for base, _ in found])
+        parts_of_speech = np.array([POS.index(pos) for found in bases for _, pos in found], np.int8)
+        real = np.flatnonzero((numbers >= 0) & (numbers < store.word_count))
+        ptr, senses = select(store.senses.ptr, numbers[real])
+        base = real[owners(ptr)]
+        fits = store.pos[store.senses.items[senses]] == parts_of_speech[base]
+        senses, sizes = senses[fits], np.bincount(word_of_base[base[fits]], minlength=len(words))
+        found = Bags(
+            offsets(sizes),
+            store.senses.items[senses],
+            store.arrays["sense_rank"][senses].astype(np.int32),
+            store.arrays["sense_uses"][senses].astype(np.int32),
+            np.ones(len(senses), bool),
+        )
+        is_settled = sizes > 0
+        for at in np.flatnonzero(~is_settled & is_plain).tolist():
+            forms = [words[at], *(base for base, _ in bases[at])]
+            is_settled[at] = loose_spellings.keys().isdisjoint(forms)
+        return found.keep(found.synsets().firsts()[0]), is_settled
+
+    def _unlisted(self, texts: Sequence[str]) -> Bags:
+        if len(texts) < MANY:
+            return self._by_rules(texts)
+        found, is_settled = self._inflections(texts)
+        others = np.flatnonzero(~is_settled)
+        rows = np.arange(len(texts))
+        rows[others] = len(texts) + np.arange(len(others))
+        return concatenated(found, self._by_rules([texts[at] for at in others.tolist()])).take(rows)
+
     def _rows(self, texts: Sequence[str]) -> tuple[Array, list[str]]:
         """The row of each text in the table, and the distinct texts that the table does not have.
 
@@ -164,7 +206,7 @@ class StoreLexicon(Lexicon):
         used = distinct(rows)
         bags = self.table.take(used[: len(used) - len(unlisted)])
         if unlisted:
-            bags = concatenated(bags, self._by_rules(unlisted))
+            bags = concatenated(bags, self._unlisted(unlisted))
         if pos:
             bags = bags.keep(self.store.pos[bags.items] == POS.index(pos))
         return bags, np.searchsorted(used, rows).astype(np.int32)

@@ -19,8 +19,18 @@ _RULES: dict[str, list[tuple[str, str]]] = {
 }  # fmt: skip
 _ENDINGS = {pos: tuple(ending for ending, _ in rules) for pos, rules in _RULES.items()}
 _ALL_ENDINGS = tuple({ending for endings in _ENDINGS.values() for ending in endings})
+_RULES_BY_LAST_LETTER = {
+    letter: [
+        (ending, base, pos) for pos, rules in _RULES.items() for ending, base in rules if ending[-1] == letter
+    ]
+    for letter in {ending[-1] for ending in _ALL_ENDINGS}
+}
 MOST_INFLECTED_WORDS = 3  # in a phrase; later ones stay as they are
 LONGEST_PHRASE = 9  # words in WordNet's longest entry
+
+
+def _is_no_inflection(word: str) -> bool:
+    return len(word) <= 2 or word.endswith("ss")  # `boss` is not the plural of `Bos`
 
 
 class Inflection:
@@ -32,17 +42,21 @@ class Inflection:
         listed = self.irregular.get(pos, {}).get(word)
         if listed:
             return listed
-        is_no_inflection = len(word) <= 2 or word.endswith("ss")  # `boss` is not the plural of `Bos`
-        if is_no_inflection or not word.endswith(_ENDINGS[pos]):
+        if _is_no_inflection(word) or not word.endswith(_ENDINGS[pos]):
             return []
         return [word.removesuffix(ending) + base for ending, base in _RULES[pos] if word.endswith(ending)]
 
     def bases(self, text: str) -> list[tuple[str, str]]:
         """Candidate (base form, part of speech) couples, each one ending away, word by word."""
         if text.isalpha():  # one word, the usual case
-            if not (text.endswith(_ALL_ENDINGS) or text in self._irregular_forms):
+            if text in self._irregular_forms:
+                return [(base, pos) for pos in _RULES for base in self._word_bases(text, pos) if base != text]
+            if text[-1] not in _RULES_BY_LAST_LETTER or _is_no_inflection(text):
                 return []
-            return [(base, pos) for pos in _RULES for base in self._word_bases(text, pos) if base != text]
+            rules = _RULES_BY_LAST_LETTER[text[-1]]
+            return [
+                (text[: -len(ending)] + base, pos) for ending, base, pos in rules if text.endswith(ending)
+            ]
         return self._phrase_bases(text)
 
     def _phrase_bases(self, text: str) -> list[tuple[str, str]]:

@@ -9,9 +9,9 @@ _AFTER_FIRST_SYLLABLE = r"(?<=[^aeiou])(?<=...)"
 _MISTAKES = [
     (re.compile(written), right)
     for written, right in (
-        (r"(?<=.)([^aeiou])\1(?=.)", [r"\1"]),
+        (r"(?<=.)([^aeiou])\1(?=.)", ["{0}"]),
         (r"(?<=[iu])ll$", ["l"]),
-        (r"(?<=[aeiou])([bcdfglmnprst])(?=[aeiouylr])", [r"\1\1"]),
+        (r"(?<=[aeiou])([bcdfglmnprst])(?=[aeiouylr])", ["{0}{0}"]),
         (r"ie(?=.)", ["ei"]),
         (r"ei(?=.)", ["ie"]),
         (_AFTER_FIRST_SYLLABLE + r"[aeio](?=[^aeiou].)", ["a", "e", "i"]),
@@ -24,7 +24,7 @@ _ONE_SHORT_SYLLABLE_DOUBLED = re.compile(r"[^aeiou]+[aeiou]([bdgmnpt])\1")
 
 def _with_one_mended(word: str) -> set[str]:
     return {
-        word[: found.start()] + found.expand(right) + word[found.end() :]
+        word[: found.start()] + right.format(*found.groups()) + word[found.end() :]
         for written, rights in _MISTAKES
         for found in written.finditer(word)
         for right in rights

@@ -5,15 +5,15 @@ import unicodedata
 from functools import cache
 
 _ASCII = re.compile(r"[a-z0-9]+")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 
 @cache
 def _any_script() -> re.Pattern[str]:
     import regex
 
-    one_character = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*"
-    one_word = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
+    one_character = rf"[[{UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*"
+    one_word = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+"
     return regex.compile(f"{one_character}|{one_word}", regex.V1)
 
 

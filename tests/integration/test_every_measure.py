@@ -112,8 +112,10 @@ def test_the_calls_agree(g, name, options):
     assert not name or {pair[:2] for pair in found} == {
         (i, j) for i, j in np.argwhere(table >= threshold).tolist() if i < j and texts[j]
     }
-    best = g.nearest(texts[0], 2, name, among=texts[1:], **options)
-    expected = np.sort(table[0, 1:][~np.isnan(table[0, 1:])])[::-1][:2]
+    query = int(np.argmin(np.isnan(table).all(axis=1)))  # the first text that has any score
+    others, row = texts[query + 1 :], table[query, query + 1 :]
+    best = g.nearest(texts[query], 2, name, among=others, **options)
+    expected = np.sort(row[~np.isnan(row)])[::-1][:2]
     assert best and len(best) == len(expected)
     assert_allclose([score for _, score in best], expected, **tolerance(name))
     assert g.pairs([], [], name, **options).shape == (0,) and g.matrix([], texts, name, **options).shape == (

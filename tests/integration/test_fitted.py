@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from huggingface_hub import constants, hf_hub_download
 from scipy.stats import spearmanr
 
 import graphsim
+from graphsim.measures.evaluation import area_under_curve, read_rated
 from graphsim.measures.fitted import encoder, model
 from graphsim.measures.fitted.fitting import examples
 
@@ -121,7 +123,8 @@ def test_an_encoder_from_a_folder_and_kept_gloss_embeddings(tiny, tmp_path, monk
 def test_the_fit_command_gives_the_shipped_weights(g, home, tmp_path):
     run(home, "fit", shared("data"), "--corpus", "glosses", "--no-encoder", "-o", tmp_path / "weights.json")
     fitted = json.loads((tmp_path / "weights.json").read_text())
-    for name in ("words related", "words similar", "sentences related", "sentences similar"):
+    for unit, aim in product(("words", "sentences", "questions"), ("related", "similar")):
+        name = f"{unit} {aim}"
         shipped = model.weights()[name]
         assert fitted[name]["terms"].keys() == shipped["terms"].keys()
         for feature, term in fitted[name]["terms"].items():
@@ -129,8 +132,8 @@ def test_the_fit_command_gives_the_shipped_weights(g, home, tmp_path):
                 name,
                 feature,
             )
-        for data, figure in fitted[name]["cross-validated Spearman"].items():
-            assert figure == pytest.approx(shipped["cross-validated Spearman"][data], abs=0.002)
+        for kind in shipped.keys() - {"bias", "terms"}:
+            assert fitted[name][kind] == pytest.approx(shipped[kind], abs=0.002)
 
 
 def test_no_reported_pair_is_fitted_on():
@@ -151,9 +154,16 @@ def test_no_reported_pair_is_fitted_on():
         ("words/simlex999", "similar", 0.66),
         ("words/ws353", "related", 0.73),
         ("sentences/stsb-dev", "similar", 0.84),
-        ("sentences/li30", "similar", 0.90),
+        ("sentences/li30", "similar", 0.92),
     ],
 )
-def test_targets(g, data, measure, least):
+def test_agreement_with_raters(g, data, measure, least):
     xs, ys, ratings = rated(data)
     assert spearmanr(np.nan_to_num(g.pairs(xs, ys, measure)), ratings).statistic >= least
+
+
+@pytest.mark.parametrize("measure", ["related", "similar"])
+def test_paraphrases_are_told_from_swaps_that_were_not_fitted_on(g, measure):
+    paws = read_rated(shared("data/paraphrases/paws-dev.tsv.gz"))
+    xs, ys, labels = (column[examples.SWAPS :] for column in paws)
+    assert area_under_curve(g.pairs(xs, ys, measure), labels) >= 0.8

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 import reference
 from nltk.corpus import wordnet
@@ -102,3 +103,18 @@ def test_definitions_leave_out_examples_and_their_authors(g):
     )
     assert definition('said of "small" things; "a; b" - Someone') == 'said of "small" things'
     assert definition('never closed; "an example') == "never closed"
+
+
+def test_many_inflected_words_have_the_senses_that_each_has_alone(g):
+    lexicon = g.engine.lexicon
+    stems = [word for word in random.Random(0).sample(list(g.engine.store.words), 1500) if word.isalpha()]
+    texts = [stem + ending for stem in stems for ending in ("s", "es", "ed", "ing", "er", "q")]
+    texts += ["geese", "wrote", "cafes", "Dogs", "ice creams", "dog.n.01", ""]
+    bags, rows = lexicon.bags(texts)
+    together, readings = bags.take(rows), lexicon.readings(texts)
+    flat = [reading for text in texts for reading in readings[text]]
+    assert np.diff(together.ptr).tolist() == [len(readings[text]) for text in texts]
+    assert g.engine.store.names.some(together.items) == [reading.synset for reading in flat]
+    assert list(zip(together.ranks, together.uses, together.inflected, strict=True)) == [
+        (reading.rank, reading.uses, reading.inflected) for reading in flat
+    ]

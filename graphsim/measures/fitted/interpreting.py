@@ -15,7 +15,7 @@ from graphsim.measures.fitted.modern_bags import ModernBags, Shares, in_pos
 from graphsim.measures.fitted.space import Aim
 from graphsim.store.schema import ORIGINS, WORDNET
 from graphsim.text.english import FUNCTION_WORDS
-from graphsim.text.modern import uses_by_form
+from graphsim.text.modern import listed_twin, uses_by_form
 from graphsim.text.parts import Parts, parts_of
 from graphsim.text.spelling import normal, twin
 from graphsim.text.typos import Speller
@@ -74,7 +74,7 @@ class Interpreter:
 
     def _modern_variants(self, forms: Collection[str]) -> dict[str, Variant]:
         """Spellings that the graph lacks, and that have just the modern senses of a more usual one."""
-        usual, listed = {}, list(forms)
+        usual, listed = {}, [form for form in forms if listed_twin(form)]
         for form in compress(listed, np.logical_not(self.in_graph(listed))):
             senses = [sense for sense, _ in self.modern.shares(form, is_in_graph=False)]
             if senses and form != (first := senses[0].words[0]):

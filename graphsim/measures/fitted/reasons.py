@@ -1,5 +1,8 @@
 """What explanations of words and of sentences share: each feature's share, and the senses behind it."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from graphsim.measures.evidence import Case
@@ -30,7 +33,14 @@ MEANINGS = {
     "unmatched": "the weight of the other words",
     "dense": "the texts' summed word vectors",
     "trigrams": "shared runs of three letters",
-    "numbers": "different numbers",
+    "heaviest": "the weightiest word that is not matched",
+    "lightest": "each text has a weighty word that the other lacks",
+    "replaced": "words that stand in the place of others",
+    "own_names": "names that only one text has",
+    "ending": "a last word that is not matched",
+    "amounts": "different amounts",
+    "names": "different names in the same place",
+    "places": "words that have changed places",
     "negation": "only one is negated, in a word that both have",
     "encoder": "the encoder on the texts",
 }
@@ -38,15 +48,28 @@ LIMITS = "kept within 0 to 1; the same text scores 1"
 LONGEST_PATH, WIDEST_SEARCH = 3, 3000  # links from each end; synsets
 
 
+class Share(NamedTuple):
+    """A part of a score that is no term of the model."""
+
+    name: str
+    size: float
+    note: str
+
+
 def show_shares(
-    case: Case[FittedScorer], model: AdditiveModel, features: Features, limits: str = LIMITS
+    case: Case[FittedScorer],
+    model: AdditiveModel,
+    features: Features,
+    limits: str = LIMITS,
+    others: Sequence[Share] = (),
 ) -> None:
     """`limits` says why the score is not the sum of the model's terms, should that be so."""
     shares = {name: model.total({name: features[name]}, 0.0).item() for name in model.terms}
     shares = dict(sorted(shares.items(), key=lambda share: -abs(share[1]))) | {"bias": model.bias}
+    shares |= {share.name: share.size for share in others}
     shares["limits"] = (case.out.score or 0) - sum(shares.values())
     case.out.shares = {name: share for name, share in shares.items() if abs(share) > 1e-6}
-    notes = {"bias": "bias", "limits": limits}
+    notes = {"bias": "bias", "limits": limits} | {share.name: share.note for share in others}
     for name, share in case.out.shares.items():
         case.out.details.append(
             f"{share:+.4f}  " + (notes.get(name) or f"{name} {features[name].item():.2f}: {MEANINGS[name]}")

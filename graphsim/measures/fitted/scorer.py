@@ -1,4 +1,4 @@
-"""`related` and `similar`: two words go to the word model, any other pair to the sentence model."""
+"""`related` and `similar`: one model scores two words, one two questions, and a third any other pair."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -11,8 +11,10 @@ from graphsim.measures.engine import Engine
 from graphsim.measures.fitted.interpreting import Interpreter
 from graphsim.measures.fitted.sentences import ModelledBatch, SentenceModel
 from graphsim.measures.fitted.space import Aim, Space
+from graphsim.measures.fitted.weighing import Weigher
 from graphsim.measures.fitted.words import WordModel, Words
 from graphsim.measures.scorer import Batch, Options, Ranking, WordScorer
+from graphsim.text.grammar import is_question
 from graphsim.text.inflection import LONGEST_PHRASE
 from graphsim.text.sentences import check_lengths
 from graphsim.text.shapes import non_words
@@ -29,6 +31,9 @@ class MixedTexts:
     def __init__(self, scorer: "FittedScorer", texts: list[str]) -> None:
         self.scorer, self.texts = scorer, texts
         self.is_word = scorer.are_words(texts)
+        self.is_question = np.zeros(len(texts), bool)
+        longer = np.flatnonzero(~self.is_word)
+        self.is_question[longer] = [is_question(texts[at]) for at in longer.tolist()]
         self.is_blank = np.array([not text.strip() for text in texts], bool)
         self._sentences: ModelledBatch | None = None
 
@@ -60,7 +65,15 @@ class FittedScorer(WordScorer[MixedTexts]):
 
     @cached_property
     def sentences(self) -> SentenceModel:
-        return SentenceModel(self.engine, self.for_sentences, self.options)
+        return SentenceModel(Weigher(self.engine, self.for_sentences, self.options), "sentences")
+
+    @cached_property
+    def questions(self) -> SentenceModel:
+        return SentenceModel(self.sentences.weigher, "questions")
+
+    def model_for(self, a: str, b: str) -> SentenceModel:
+        """The model for two texts that are not both words."""
+        return self.questions if MixedTexts(self, [a, b]).is_question.all() else self.sentences
 
     def _is_word(self, text: str) -> bool:
         return bool(self.are_words([text])[0] and text.strip())
@@ -97,9 +110,12 @@ class FittedScorer(WordScorer[MixedTexts]):
         are_words = a.data.is_word[a.rows] & b.data.is_word[b.rows]
         if (chosen := are_filled & are_words).any():
             out[chosen] = self.words.pairs(a.data.as_words(a.rows[chosen]), b.data.as_words(b.rows[chosen]))
-        if (chosen := are_filled & ~are_words).any():
-            xs, ys = a.data.as_sentences(a.rows[chosen]), b.data.as_sentences(b.rows[chosen])
-            out[chosen] = self.sentences.pairs(xs, ys)
+        are_questions = a.data.is_question[a.rows] & b.data.is_question[b.rows]
+        for chosen in (are_questions, are_filled & ~are_words & ~are_questions):
+            if chosen.any():
+                model = self.questions if chosen is are_questions else self.sentences
+                xs, ys = a.data.as_sentences(a.rows[chosen]), b.data.as_sentences(b.rows[chosen])
+                out[chosen] = model.pairs(xs, ys)
         return out
 
     def matrix(self, a: Batch[MixedTexts], b: Batch[MixedTexts]) -> Array:
@@ -113,11 +129,20 @@ class FittedScorer(WordScorer[MixedTexts]):
             xs, ys = a.data.as_sentences(a.rows[rows]), b.data.as_sentences(b.rows[columns])
             return self.sentences.matrix_above(xs, ys, floor)
 
+        def of_questions(rows: Array, columns: Array) -> Array:
+            xs, ys = a.data.as_sentences(a.rows[rows]), b.data.as_sentences(b.rows[columns])
+            return self.questions.matrix_above(xs, ys, floor)
+
+        asking_rows, asking_columns = a.data.is_question[a.rows], b.data.is_question[b.rows]
+        if not asking_columns.any():
+            asking_rows[:] = False
         word_rows, word_columns = a.data.is_word[a.rows], b.data.is_word[b.rows]
         blocks = [
             (of_words, word_rows, word_columns),
             (of_sentences, word_rows, ~word_columns),
-            (of_sentences, ~word_rows, np.ones(b.size, bool)),
+            (of_questions, asking_rows, asking_columns),
+            (of_sentences, asking_rows, ~asking_columns),
+            (of_sentences, ~word_rows & ~asking_rows, np.ones(b.size, bool)),
         ]
         blocks = [(fill, rows, columns) for fill, rows, columns in blocks if rows.any() and columns.any()]
         if len(blocks) == 1:  # it is the whole result, and needs no copy

@@ -3,16 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 
 from graphsim.arrays.jit import spread
 from graphsim.arrays.rows import Array, distinct, encode
 from graphsim.io.progress import track
-from graphsim.measures.scorer import Batch, Scorer
+from graphsim.measures.scorer import Batch, Comparer, Scorer
 from graphsim.measures.sentences import kernels, pruning, word_scores
-from graphsim.measures.sentences.formulas import UNMATCHED, A, B
+from graphsim.measures.sentences.formulas import UNMATCHED, A, B, Scratch
 from graphsim.measures.sentences.kernels import Formula
 from graphsim.measures.sentences.layout import Lines, PreparedWords, Sentences, Whole, Word
 from graphsim.measures.sentences.pruning import Ceiling, Pruner
@@ -32,6 +32,13 @@ class Match(NamedTuple):
     b: Word
     score: float
     share: float
+
+
+class Trace(NamedTuple, Generic[PreparedWords, Whole]):
+    a: Sentences[PreparedWords, Whole]
+    b: Sentences[PreparedWords, Whole]
+    scratch: Scratch
+    is_swapped: bool  # `a` is the second text
 
 
 def lines_of(batch: SentenceBatch[PreparedWords, Whole]) -> Lines:
@@ -55,7 +62,7 @@ class AlignmentScorer(Scorer[Sentences[PreparedWords, Whole]]):
     outputs = 1  # how many values the formula gives for a pair
     ceiling: Ceiling | None = None  # lets `duplicates` skip pairs
 
-    def __init__(self, kind: int, constants: Sequence[float], word_scorer: Scorer[PreparedWords]) -> None:
+    def __init__(self, kind: int, constants: Sequence[float], word_scorer: Comparer[PreparedWords]) -> None:
         self.formula = Formula(kind, np.array(constants, np.float64))
         self.word_scorer = word_scorer
 
@@ -150,18 +157,23 @@ class AlignmentScorer(Scorer[Sentences[PreparedWords, Whole]]):
         look_ups_a_row = len(lines_b.codes) * (len(lines_a.codes) // a.size + 1) + 1
         spread(fill, a.size, min(LOOK_UPS_A_STEP // look_ups_a_row, CELLS_A_STEP // (b.size + 1)))
 
-    def matches(self, text_a: str, text_b: str) -> list[Match]:
-        """Which word went with which, the largest share of the score first."""
+    def traced(self, text_a: str, text_b: str) -> Trace[PreparedWords, Whole] | None:
+        """The formula's own record of one pair; None if a text has no words."""
         a, b = self.prepare([text_a]).data, self.prepare([text_b]).data
         if not (len(a.lines.codes) and len(b.lines.codes)):
-            return []
-        if kernels.comes_first(kernels.sentence(a.lines, 0), kernels.sentence(b.lines, 0)):
-            return self._matches(a, b)
-        return [match._replace(a=match.b, b=match.a) for match in self._matches(b, a)]
-
-    def _matches(self, a: Sentences[PreparedWords, Whole], b: Sentences[PreparedWords, Whole]) -> list[Match]:
+            return None
+        is_swapped = not kernels.comes_first(kernels.sentence(a.lines, 0), kernels.sentence(b.lines, 0))
+        if is_swapped:
+            a, b = b, a
         scores = word_scores.blocks(self.word_scorer, a, a.lines, b, b.lines)
         scratch = kernels.fill_from_blocks(self.formula, a.lines, b.lines, scores, np.empty((1, 1)))
+        return Trace(a, b, scratch, is_swapped)
+
+    def matches(self, text_a: str, text_b: str) -> list[Match]:
+        """Which word went with which, the largest share of the score first."""
+        if not (trace := self.traced(text_a, text_b)):
+            return []
+        a, b, scratch, is_swapped = trace
         shares: dict[tuple[int, int], float] = {}
         for side, lines in ((A, a.lines), (B, b.lines)):
             for own, other in enumerate(scratch.match[side, : len(lines.codes)].tolist()):
@@ -177,4 +189,6 @@ class AlignmentScorer(Scorer[Sentences[PreparedWords, Whole]]):
             )
             for (i, j), share in shares.items()
         ]
+        if is_swapped:
+            found = [match._replace(a=match.b, b=match.a) for match in found]
         return sorted(found, key=lambda match: -match.share)

@@ -24,6 +24,8 @@ class Scratch(NamedTuple):
     spare: Array  # a number for each word of A, for a formula's own use
     row_starts: Array  # for each word of A, where its word scores start
     values: Array  # the result: a score, or a model's features
+    aligned: Array  # [side, i] is the same word in the other sentence, one to one
+    culprits: Array  # [value, side] is the word that a difference was found in
 
 
 @helper

@@ -37,6 +37,8 @@ def scratch_for(a: Lines, b: Lines) -> Scratch:
         spare=np.empty(longest, np.int64),
         row_starts=np.empty(longest, np.int64),
         values=np.zeros(len(VALUES)),
+        aligned=np.empty((2, longest), np.int64),
+        culprits=np.empty((len(VALUES), 2), np.int64),
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from graphsim.arrays.jit import helper, kernel, slices
 from graphsim.arrays.rows import Array, SparseRows
 from graphsim.io.progress import track
-from graphsim.measures.scorer import Scorer
+from graphsim.measures.scorer import Comparer
 from graphsim.measures.sentences import word_scores
 from graphsim.measures.sentences.kernels import WordTable
 from graphsim.measures.sentences.layout import Lines, PreparedWords, Sentences, Whole
@@ -55,7 +55,7 @@ def _reached_by_couples(a: Lines, first: int, b: Lines, strong: SparseRows, weak
 
 
 def strong_couples(
-    scorer: Scorer[PreparedWords], sentences: Sentences[PreparedWords, Whole], floor: float
+    scorer: Comparer[PreparedWords], sentences: Sentences[PreparedWords, Whole], floor: float
 ) -> SparseRows:
     """For each word of a vocabulary, those that score above WEAK times `floor` with it. They are found once.
 

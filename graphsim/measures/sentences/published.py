@@ -20,13 +20,14 @@ from graphsim.text.tokens import tokens
 
 def frequencies(corpus: LocalCorpus, texts: Sequence[str]) -> tuple[Array, Array]:
     """Each text's count and number of documents. A phrase is as frequent as its rarest word."""
-    parts = [tokens(text) or [""] for text in texts]
+    parts = [[text] if text.isascii() and text.isalpha() else tokens(text) or [""] for text in texts]
     starts = offsets([len(part) for part in parts])[:-1]
     count, documents = corpus.frequencies([word for part in parts for word in part])
     return np.minimum.reduceat(count, starts), np.minimum.reduceat(documents, starts)
 
 
 class PublishedScorer(AlignmentScorer[PreparedWords, None]):
+    word_scorer: Scorer[PreparedWords]
     word_measure: str
     word_options: Options
     besides_matches = "rounding"  # what else a score holds, for explanations

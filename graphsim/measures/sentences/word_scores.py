@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from graphsim.arrays.rows import Array, owners, select
-from graphsim.measures.scorer import Scorer
+from graphsim.measures.scorer import Comparer
 from graphsim.measures.sentences.kernels import WordTable
 from graphsim.measures.sentences.layout import Lines, PreparedWords, Sentences, Whole
 
@@ -14,7 +14,7 @@ LOOK_AHEAD = 20  # times the distinct words that a strip may have; the rest are 
 
 
 def blocks(
-    scorer: Scorer[PreparedWords],
+    scorer: Comparer[PreparedWords],
     a: Sentences[PreparedWords, Whole],
     lines_a: Lines,
     b: Sentences[PreparedWords, Whole],
@@ -41,7 +41,7 @@ def _distinct_scored(sentences: Sentences[PreparedWords, Whole], codes: Array) -
 
 
 def table(
-    scorer: Scorer[PreparedWords],
+    scorer: Comparer[PreparedWords],
     a: Sentences[PreparedWords, Whole],
     codes_a: Array,
     b: Sentences[PreparedWords, Whole],

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from graphsim.arrays.rows import Array
 from graphsim.io.progress import say
 from graphsim.measures.engine import Engine
-from graphsim.measures.evaluation import spearman
+from graphsim.measures.evaluation import area_under_curve, spearman
+from graphsim.measures.fitted import differences
 from graphsim.measures.fitted.fitting import examples
 from graphsim.measures.fitted.fitting.drawing import drawn_pairs
 from graphsim.measures.fitted.fitting.examples import FOLDS, Drawn, Examples, Rated
@@ -17,6 +19,7 @@ from graphsim.measures.fitted.fitting.solving import Penalties, Shape, solve
 from graphsim.measures.fitted.model import AdditiveModel, Features
 from graphsim.measures.fitted.sentences import SentenceModel
 from graphsim.measures.fitted.space import RELATED, SIMILAR, Aim
+from graphsim.measures.fitted.weighing import Weigher
 from graphsim.measures.fitted.words import WordModel
 
 _UP, _DOWN = Shape(1, [0.0, 1]), Shape(-1, [0.0, 1])
@@ -31,16 +34,26 @@ _SENTENCE = {
     "unmatched": Shape(-1, [0, 0.5, 1.5, 4]),
     "dense": _THIRDS,
     "trigrams": _THIRDS,
-    "numbers": _DOWN,
+    "heaviest": Shape(-1, [0, 0.3, 0.7, 1.5]),
+    "lightest": Shape(-1, [0, 0.2, 0.6, 1.5]),
+    "amounts": _DOWN,
+    "names": _DOWN,
+    "places": _DOWN,
     "encoder": Shape(1, [0, 0.4, 0.6, 0.8, 1]),
 }
+_QUESTION = _SENTENCE | {
+    "replaced": Shape(-1, [0, 0.5, 1.5, 3]),
+    "own_names": Shape(-1, [0, 1, 3]),
+    "ending": _DOWN,
+}
+_CONTRARIES = {"negation": _CONTRARY, "antonym": _CONTRARY}
 _SENTENCE_PENALTIES = Penalties(3e-5, 1e-4)
 
 
 class Plan(NamedTuple):
     """How one model is fitted. A variant without an encoder or a corpus has no terms for their features."""
 
-    scorer: type[WordModel] | type[SentenceModel]
+    unit: str  # words, sentences or questions
     aim: Aim
     examples: Callable[[Rated, Drawn], list[Examples]]
     penalties: Penalties
@@ -49,7 +62,7 @@ class Plan(NamedTuple):
 
 PLANS = (
     Plan(
-        WordModel,
+        "words",
         RELATED,
         examples.related_words,
         Penalties(1e-3, 3e-3),
@@ -63,7 +76,7 @@ PLANS = (
         },
     ),
     Plan(
-        WordModel,
+        "words",
         SIMILAR,
         examples.similar_words,
         Penalties(4e-3, 3e-3),
@@ -81,20 +94,21 @@ PLANS = (
             "corpus": _CORPUS,
         },
     ),
-    Plan(SentenceModel, RELATED, examples.related_sentences, _SENTENCE_PENALTIES, _SENTENCE),
-    Plan(
-        SentenceModel,
-        SIMILAR,
-        examples.similar_sentences,
-        _SENTENCE_PENALTIES,
-        _SENTENCE | {"negation": _CONTRARY, "antonym": _CONTRARY},
-    ),
+    Plan("sentences", RELATED, examples.related_sentences, _SENTENCE_PENALTIES, _SENTENCE),
+    Plan("sentences", SIMILAR, examples.similar_sentences, _SENTENCE_PENALTIES, _SENTENCE | _CONTRARIES),
+    Plan("questions", RELATED, examples.related_questions, _SENTENCE_PENALTIES, _QUESTION),
+    Plan("questions", SIMILAR, examples.similar_questions, _SENTENCE_PENALTIES, _QUESTION | _CONTRARIES),
 )
 
 
 def _features(scorer: Any, given: Examples) -> Features:
     xs, ys = zip(*given.pairs, strict=True)
     return scorer.features(scorer.prepare(xs), scorer.prepare(ys))
+
+
+def _scores(plan: Plan, model: AdditiveModel, features: Features) -> Array:
+    scores = model.score(features)
+    return scores if plan.unit == "words" else differences.lowered(scores, features, plan.aim)
 
 
 def fit_model(plan: Plan, scorer: WordModel | SentenceModel, sets: list[Examples]) -> dict[str, Any]:
@@ -109,12 +123,16 @@ def fit_model(plan: Plan, scorer: WordModel | SentenceModel, sets: list[Examples
         return solve(shapes, plan.penalties, features, targets, weights)
 
     by_fold = [AdditiveModel.of(fitted(fold)) for fold in range(FOLDS)]
-    checked = {}
+    checked: dict[str, dict[str, float]] = {}
     for given, own in zip(sets, found, strict=True):
         if given.folds is not None:
-            scores = np.choose(given.folds[:, 0], [model.score(own) for model in by_fold])
-            checked[given.name] = round(float(spearman(np.nan_to_num(scores, nan=-1), given.targets)), 3)
-    return fitted(None) | {"cross-validated Spearman": checked}
+            scores = np.choose(given.folds[:, 0], [_scores(plan, model, own) for model in by_fold])
+            name, figure = (
+                ("AUC", area_under_curve) if given.name in examples.YES_OR_NO else ("Spearman", spearman)
+            )
+            value = figure(np.nan_to_num(scores, nan=-1), given.targets)
+            checked.setdefault(f"cross-validated {name}", {})[given.name] = round(float(value), 3)
+    return fitted(None) | checked
 
 
 def fit(
@@ -126,8 +144,11 @@ def fit(
         encoders = [None, encoder] if encoder else [None]
         corpora = [None, corpus] if "corpus" in plan.shapes else [None]
         for chosen_encoder, chosen_corpus in product(encoders, corpora):
-            scorer = plan.scorer(
-                engine, plan.aim, {"pos": None, "encoder": chosen_encoder, "corpus": chosen_corpus}
+            options = {"pos": None, "encoder": chosen_encoder, "corpus": chosen_corpus, "guess": True}
+            scorer = (
+                WordModel(engine, plan.aim, options)
+                if plan.unit == "words"
+                else SentenceModel(Weigher(engine, plan.aim, options), plan.unit)
             )
             say(f"Fitting {scorer.variant}.")
             yield scorer.variant, fit_model(plan, scorer, plan.examples(rated, drawn))
