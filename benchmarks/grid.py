@@ -54,14 +54,11 @@ def row(b: Bench, served: graphsim.Graph, name: str) -> list[str]:
         1000 * b.each(partial(g.nearest, measure=name, among=among), pool, 20, 1, MOMENT),
         rows / b.process("score", b.pairs_file(pool, rows), "-m", name)[0] / b.n,
     ]
-    if name in ("sahami", "semsim"):
-        cells += [None, None]
-    else:
-        options = {"documents": 0} if name == "context-wide" else {}
-        cells += [
-            _pairs(b, served, name, pool, **options) / b.n,
-            cells[2] and _pairs(b, served, name, "many") / b.n,
-        ]
+    options = {"documents": 0} if name == "context-wide" else {}
+    cells += [
+        _pairs(b, served, name, pool, **options) / b.n,
+        cells[2] and _pairs(b, served, name, "many") / b.n,
+    ]
     return [f"`{name}`", *("" if cell is None else figure(cell) for cell in cells)]
 
 

@@ -270,6 +270,13 @@ def neo4j(b: Bench) -> None:
             {m: b.pairs_rate(g, m, "senses", 4000) for m in ("hso", "vector", "xsim")},
             0.3,
         )
+        for name, pool, count in (
+            ("lesk", "senses", 100_000),
+            ("sts", "sentences", 2500),
+            ("similar", "sentences", 2500),
+        ):
+            share = b.pairs_rate(g, name, pool, count, 3) / b.pairs_rate(b.graph, name, pool, count, 3)
+            b.report(f"on Neo4j: `pairs`, `{name}`", f"{share:.2f} of the store's rate", "0.5", share >= 0.5)
 
 
 def scale(b: Bench) -> None:

@@ -6,6 +6,7 @@ python -m benchmarks.results ../shared [--home FOLDER]
 import argparse
 import csv
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,9 @@ import numpy as np
 import graphsim
 from benchmarks.pages import fill, table
 from graphsim.measures import usage
-from graphsim.measures.evaluation import Rated, agreement, pearson, read_rated, spearman
+from graphsim.measures.evaluation import Rated, agreement, area_under_curve, pearson, read_rated, spearman
 from graphsim.measures.fitted import model
+from graphsim.measures.fitted.fitting import examples
 
 ENCODER, WIKI = {"encoder": "default"}, {"corpus": "wiki"}
 MC28_COLUMNS = {
@@ -35,13 +37,13 @@ LI30_COLUMNS = {
     "SyMSS": ("symss", 0.76),
 }
 PAPER_BY_DOCUMENTS = {5: 0.41, 10: 0.50, 25: 0.66, 50: 0.69, 75: 0.69, 100: 0.71}
-TARGETS = [
-    ("similar", "simlex999", 0.66, 0.76),
-    ("similar", "simverb-dev", 0.63, 0.71),
-    ("related", "men-dev", 0.77, 0.86),
-    ("related", "ws353", 0.73, 0.83),
-    ("similar", "stsb-dev", 0.84, 0.89),
-    ("similar", "li30", 0.90, 0.92),
+HEADLINES = [
+    ("similar", "simlex999"),
+    ("similar", "simverb-dev"),
+    ("related", "men-dev"),
+    ("related", "ws353"),
+    ("similar", "stsb-dev"),
+    ("similar", "li30"),
 ]
 
 
@@ -104,15 +106,31 @@ class Results:
         )
         return table(["Measure", *self.names[kind]], rows)
 
-    def targets(self) -> str:
-        def cell(value: float, target: float) -> str:
-            return f"{value:.3f} ({target:.2f}{'' if value >= target else ', **missed**'})"
-
+    def headlines(self) -> str:
         rows = (
-            [f"`{m}`, {name}", cell(self.rank(name, m), plain), cell(self.rank(name, m, **ENCODER), encoded)]
-            for m, name, plain, encoded in TARGETS
+            [f"`{measure}`, {name}", *(f"{self.rank(name, measure, **more):.3f}" for more in ({}, ENCODER))]
+            for measure, name in HEADLINES
         )
-        return table(["Measure and set", "Graph alone (target)", "With the encoder (target)"], rows)
+        return table(["Measure and set", "Graph alone", "With the encoder"], rows)
+
+    def paraphrases(self) -> str:
+        """Quora is cross-validated. So is PAWS with an encoder; without, its other pairs are scored."""
+        paws = read_rated(self.shared / "data" / "paraphrases" / "paws-dev.tsv.gz")
+        xs, ys, labels = (column[examples.SWAPS :] for column in paws)
+        rows = []
+        for measure, encoder in product(("related", "similar"), (None, "default")):
+            of_questions, of_sentences = (
+                model.weights()[model.variant(unit, measure, encoder)]["cross-validated AUC"]
+                for unit in ("questions", "sentences")
+            )
+            swaps = (
+                of_sentences["paws-dev"]
+                if encoder
+                else area_under_curve(self.graph.pairs(xs, ys, measure), labels)
+            )
+            label = f"`{measure}`" + " + encoder" * bool(encoder)
+            rows.append([label, f"{of_questions['quora-dev']:.3f}", f"{swaps:.3f}"])
+        return table(["Measure", "quora-dev", "paws-dev"], rows)
 
     def beside_paper(self, name: str, columns: dict[str, tuple[str, float]]) -> str:
         with (self.shared / "reference" / f"{name}-published.tsv").open() as file:
@@ -188,7 +206,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         found = Results(given.shared, given.home or Path(scratch))
         sections = {
-            "targets": found.targets(),
+            "headlines": found.headlines(),
+            "paraphrases": found.paraphrases(),
             "mc28": found.beside_paper("mc28", MC28_COLUMNS),
             "li30": found.beside_paper("li30", LI30_COLUMNS),
             "words": found.everything("words"),

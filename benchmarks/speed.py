@@ -45,9 +45,9 @@ def main() -> None:
             if not given.home:
                 b.process("db", "stop")
     if not given.sections:
-        targets = pages.table(["Job", "Measured", "Target", "Met"], b.rows)
+        measured = pages.table(["Job", "Measured"], [row[:2] for row in b.rows])
         pages.fill(
-            "speed.md", {"targets": f"{baseline}\n\n{targets}", "grid": pages.table(grid.HEADING, cells)}
+            "speed.md", {"jobs": f"{baseline}\n\n{measured}", "grid": pages.table(grid.HEADING, cells)}
         )
 
 

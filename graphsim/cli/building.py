@@ -130,5 +130,5 @@ def remove(name: str, home: str | None, neo4j: bool) -> None:
 )
 @common.home_option
 def fit(folder: Path, corpus: str, output: str, encoder: bool, home: str | None) -> None:
-    """Fit related and similar again, on the rated sets under FOLDER, such as men-dev.tsv and stsb-train.tsv."""
+    """Fit related and similar again, on the rated sets under FOLDER, such as stsb-train.tsv."""
     graphsim.open(home).fit(folder, corpus, output, "default" if encoder else None)
