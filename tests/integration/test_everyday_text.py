@@ -164,3 +164,8 @@ def test_any_characters_can_be_scored_and_explained(g):
     assert (g.pairs(texts, texts, "similar")[[bool(normal(text)) for text in texts]] == 1).all()
     for text in texts[:150]:
         assert g.explain(f"one {text} more", f"one {text[::-1]} more", "similar").reason
+
+
+def test_a_code_of_too_many_parts_costs_only_its_own_score(g):
+    scores = g.pairs(["a1" * 20_000 + " end", "red car"], ["a1" * 20_000 + " stop", "red bus"], "similar")
+    assert np.isnan(scores).tolist() == [True, False]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphsim.arrays.rows import Array, Ragged, encode, offsets, owners
+from graphsim.io.errors import TextError
 from graphsim.io.progress import guessed
 from graphsim.measures.fitted import clauses
 from graphsim.measures.fitted.lexemes import Lexeme, Lexemes
@@ -15,6 +16,7 @@ from graphsim.text.everyday import Kind, pieces
 from graphsim.text.sentences import key
 
 SHORT_TEXT = 6  # tokens; in so few, spaces and hyphens may just be a way of writing one name or code
+MOST_TOKENS = 6000  # one word, such as a long code, may be many
 _MIXER = np.int64(0x2545F4914F6CDD1D)
 
 
@@ -111,6 +113,9 @@ def read(texts: Sequence[str], known: Lexemes) -> Passages:
     only_denies = np.diff(lines.keep(is_said & ~is_negation).ptr) == 0
     is_kept = is_said & (~is_negation | only_denies[owners(lines.ptr)])
     kept = Ragged(lines.ptr, tokens.order).keep(is_kept[tokens.order])
+    if too_long := [texts[at] for at in np.flatnonzero(np.diff(kept.ptr) > MOST_TOKENS).tolist()]:
+        limit = f"the limit of {MOST_TOKENS:,} words, numbers and signs"
+        raise TextError({text: f"the text that starts {text[:30]!r} is over {limit}" for text in too_long})
     return Passages(
         lexemes,
         Ragged(kept.ptr, lines.items[kept.items]),

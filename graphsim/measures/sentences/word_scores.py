@@ -4,13 +4,40 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from graphsim.arrays.rows import Array, owners, select
+from graphsim.arrays.jit import kernel
+from graphsim.arrays.rows import Array, offsets, owners
 from graphsim.measures.scorer import Comparer
 from graphsim.measures.sentences.kernels import WordTable
 from graphsim.measures.sentences.layout import Lines, PreparedWords, Sentences, Whole
 
 TABLE_CELLS = 1 << 25
 LOOK_AHEAD = 20  # times the distinct words that a strip may have; the rest are taken to be repeats
+
+
+@kernel
+def _couples(
+    a: Lines, is_scored_a: Array, b: Lines, is_scored_b: Array, line_of: Array, order: Array, row_ptr: Array
+) -> tuple[Array, Array, Array]:
+    """The distinct couples of scored words that meet, and for each cell of the blocks its couple or -1.
+
+    Each word of A has a row of cells. All the rows of one word are together in `order`, so a partner is
+    new unless it was last met by that same word.
+    """
+    firsts, seconds = np.empty(row_ptr[-1], np.int32), np.empty(row_ptr[-1], np.int32)
+    couple_of_cell = np.full(row_ptr[-1], -1, np.int32)
+    last_met, last_couple = np.full(len(is_scored_b), -1, np.int32), np.empty(len(is_scored_b), np.int32)
+    count = 0
+    for at in order:
+        word, start = a.codes[at], b.ptr[line_of[at]]
+        for column in range(row_ptr[at + 1] - row_ptr[at] if is_scored_a[word] else 0):
+            partner = b.codes[start + column]
+            if is_scored_b[partner]:
+                if last_met[partner] != word:
+                    last_met[partner], last_couple[partner] = word, count
+                    firsts[count], seconds[count] = word, partner
+                    count += 1
+                couple_of_cell[row_ptr[at] + column] = last_couple[partner]
+    return firsts[:count], seconds[:count], couple_of_cell
 
 
 def blocks(
@@ -21,16 +48,14 @@ def blocks(
     lines_b: Lines,
 ) -> Array:
     """For aligned lines, each pair's block of word scores, row by row."""
-    row_ptr, partners = select(lines_b.ptr, owners(lines_a.ptr))
-    left = np.repeat(lines_a.codes, np.diff(row_ptr))
-    right = lines_b.codes[partners]
-    asked = np.flatnonzero(a.is_scored[left] & b.is_scored[right])
-    couples, again = np.unique(left[asked].astype(np.int64) * len(b.keys) + right[asked], return_inverse=True)
-    first, second = np.divmod(couples, max(len(b.keys), 1))
-    found = scorer.pairs(a.prepared.take(first), b.prepared.take(second))
-    scores = np.zeros(len(left))
-    scores[asked] = np.nan_to_num(found)[again]
-    return scores
+    line_of = owners(lines_a.ptr)
+    order = np.argsort(lines_a.codes)
+    row_ptr = offsets(lines_b.lengths()[line_of])
+    firsts, seconds, couple_of_cell = _couples(
+        lines_a, a.is_scored, lines_b, b.is_scored, line_of, order, row_ptr
+    )
+    found = scorer.pairs(a.prepared.take(firsts), b.prepared.take(seconds))
+    return np.append(np.nan_to_num(found), 0.0)[couple_of_cell]
 
 
 def _distinct_scored(sentences: Sentences[PreparedWords, Whole], codes: Array) -> tuple[Array, Array]:
