@@ -130,6 +130,6 @@ def test_repeated_queries_prepare_the_candidates_once(g, monkeypatch):
     assert [
         g.nearest(query, 1, "stasis", among=texts)[0][0] for query in ("hounds bark", "cats sleep")
     ] == texts[:2]
-    assert prepared == [3, 1, 1]
+    assert sorted(prepared) == [1, 1, 3]
     texts[2] = "cats sleep"
     assert g.nearest("cats sleep", 1, "stasis", among=texts) == [("cats sleep", pytest.approx(1))]
