@@ -25,7 +25,7 @@ _SIGNS = {
     ":-)": ":)", ":-(": ":(",
 }  # fmt: skip
 _NOT_JUST_WORDS = frozenset([*amounts.NUMBER_WORDS, *grammar.BARE_CONTRACTIONS, *grammar.CONTRACTIONS])
-_PAUSES = frozenset(",/|()")
+_PAUSES = frozenset([*",、/|()", "no."])  # No. 5 denies nothing
 _STOPS = frozenset(".;:!?")
 # Letters with a stroke, and ligatures: Unicode does not take them apart.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
@@ -68,6 +68,7 @@ def _pattern(letter: str, other: str) -> str:
     """A piece is the one group. The first alternative only saves time on the commonest kind."""
     alternatives = (
         rf"(?!{amounts.FIRST_WORD})[A-Za-z]+(?= )",
+        r"\b[Nn]o\.(?= ?\d)",
         amounts.pattern(),
         r"\b(?:[A-Za-z]\.){2,}(?:[A-Za-z]\b)?",
         r"\b(?:[A-Za-z](?:\+\+|#)|(?:[A-Z]|AB)[+−-])(?![\w+-])",
@@ -155,7 +156,7 @@ def tokens_of(piece: str) -> tuple[Token, ...]:
     may_be_amount = not plain.isalpha() or plain.lower() in amounts.NUMBER_WORDS
     if may_be_amount and (amount := amounts.parse(piece)):
         return (Token(str(amount), Kind.AMOUNT, piece, amount),)
-    if plain in _PAUSES or plain == "、":
+    if plain.lower() in _PAUSES:
         return (Token(plain, Kind.PAUSE),)
     if plain in _STOPS or plain == "。":
         return (Token(plain, Kind.STOP),)

@@ -23,6 +23,7 @@ APART = [
     ("How do I switch on the heating", "How do I switch off the heating", "on is the opposite of off"),
     ("Where is my order?", "When is my order?", "Where is not When"),
     ("The printer doesnt work", "The printer does work", "only one text denies work"),
+    ("It was not sent and I am not happy", "It was sent and I am not happy", "only one text denies sent"),
     ("Refundable fare to Rome", "Non-refundable fare to Rome", "only one text denies Refundable"),
     (
         "I do not eat fish but I eat meat",
@@ -48,6 +49,8 @@ TOGETHER = [
     ("Trains from Leeds to York", "Trains to York from Leeds"),
     ("The report was written by Anna", "Anna wrote the report"),
     ("In 2019, the firm moved to Berlin", "The firm moved to Berlin in 2019"),
+    ("Acme Holding Ltd.", "Acme Holdings Limited"),
+    ("It is neither cheap nor fast", "It is not cheap or fast"),
     ("Smith, John", "John Smith"),
     ("Wal-Mart Stores", "Walmart Stores, Inc."),
     ("The WHO issued a warning", "The World Health Organization issued a warning"),
@@ -61,7 +64,7 @@ THE_SAME = [
     ("Price: $1,000", "price 1000 USD"),
     ("twenty-five people", "25 people"),
     ("Pelmar Foods Ltd", "Pelmar Foods Limited"),
-    ("12 Baker St", "12 Baker Street"),
+    ("No. 12 Baker St", "12 Baker Street"),
     ("O'Brien & Sons", "OBrien and Sons"),
     ("Zoë Lefèvre", "ZOE LEFEVRE"),
     ("AB-1234", "ab1234"),
@@ -111,6 +114,14 @@ def test_initials_are_a_guess(g):
         g.similarity("J. Smith", "John Smith", "similar")
         > g.similarity("K. Smith", "John Smith", "similar") + 0.15
     )
+
+
+def test_short_forms_are_logged_while_scoring(g, caplog):
+    with caplog.at_level(logging.INFO, "graphsim.guesses"):
+        g.pairs(
+            ["north bldng", "the UN Council"], ["north building", "the United Nations Council"], "similar"
+        )
+    assert caplog.messages == ["Read 'bldng' as 'building'.", "Read 'UN' as 'united nations'."]
 
 
 def test_a_typo_in_a_sentence_is_a_guess(g, caplog):

@@ -139,7 +139,7 @@ class Lexemes:
         may_be_initials = token.may_be_initials
         if token.typed == text and len(text) <= LONGEST_SMALL_INITIALS:
             may_be_initials = is_lacking or text.upper() in first_sense.split()
-        tag = tags.VERB * (term.verb_share > VERB_SHARE or is_character)
+        tag = tags.VERB * (term.verb_share > VERB_SHARE or is_character) | tags.CAPITAL * token.is_capitalised
         tag |= tags.ACRONYM * (self.guess and may_be_initials)
         base_key = term.lemma_key if term.forms[-1] == term.lemma else key(term.forms[-1])
         if not token.typed.isascii() and (spelled_out := token.typed.lower().translate(_UMLAUTS)).isascii():

@@ -10,6 +10,7 @@ from graphsim.arrays.rows import Array
 from graphsim.measures.fitted import clauses
 from graphsim.measures.fitted.lexemes import Lexeme
 from graphsim.measures.sentences.coverage import OPPOSITE_DIRECTION
+from graphsim.measures.sentences.initials import ABBREVIATION, INITIAL
 from graphsim.text.everyday import Kind
 from graphsim.text.grammar import DIRECTIONS
 
@@ -18,7 +19,6 @@ PERHAPS_NAMES = 0.75  # of the score of their meanings, for words of a short tit
 SAME_BASE = 0.92  # bit and bitten
 SAME_DIRECTION = 0.82  # over and above
 SAME_UNIT, SAME_FIGURE = 0.25, 0.8  # 5 kg and 7 kg; 5 kg and 5
-INITIAL, ABBREVIATION = 0.85, 0.8  # J and John; mgmt and management
 SHORTEST_ABBREVIATION, LONGEST_ABBREVIATION = 3, 6
 STEM = 3  # letters that an abbreviation with vowels must start with
 
@@ -38,6 +38,7 @@ class Looks(NamedTuple):
     flags: Array
     naming: Array  # how surely it is a name, up to `clauses.SURELY_NAME`
     bases: Array  # equal for inflections of one word
+    singulars: Array  # equal for words that differ only in a last `s`
     lengths: Array
     first_letters: Array
     stems: Array  # equal for words with the same first letters; for an amount, with the same figure
@@ -47,7 +48,7 @@ class Looks(NamedTuple):
 def _row(lexeme: Lexeme, is_real: bool, guess: bool, opposites: bool) -> tuple[int, ...]:
     text, kind, amount = lexeme.text, lexeme.token.kind, lexeme.token.amount
     if amount:
-        return AMOUNT, lexeme.key, 0, 0, hash(amount.figure), hash(amount.unit)
+        return AMOUNT, lexeme.key, 0, 0, 0, hash(amount.figure), hash(amount.unit)
     flags = REAL * is_real | PROPER * (is_real and lexeme.traits & clauses.PROPER != 0)
     direction = DIRECTIONS.get(text, 0) if opposites else 0
     if direction:
@@ -56,7 +57,15 @@ def _row(lexeme: Lexeme, is_real: bool, guess: bool, opposites: bool) -> tuple[i
         flags |= LETTER
     elif guess and not is_real and SHORTEST_ABBREVIATION <= len(text) <= LONGEST_ABBREVIATION:
         flags |= SHORT | NO_VOWELS * set("aeiouy").isdisjoint(text[1:])
-    return flags, lexeme.base_key, len(text), ord(text[0]), hash(text[:STEM]), direction
+    return (
+        flags,
+        lexeme.base_key,
+        hash(text.removesuffix("s")),
+        len(text),
+        ord(text[0]),
+        hash(text[:STEM]),
+        direction,
+    )
 
 
 def looks_of(lexemes: Sequence[Lexeme], are_real: Array, guess: bool, opposites: bool) -> Looks:
@@ -88,13 +97,14 @@ def with_looks(meaning: float, spelling: float, x: Looks, i: int, y: Looks, j: i
         if x.kinds[i] and y.kinds[j]:
             return SAME_UNIT if x.kinds[i] == y.kinds[j] else 0.0
         return SAME_FIGURE if x.stems[i] == y.stems[j] else 0.0
-    if x.bases[i] == y.bases[j]:
+    are_names = x.naming[i] > 0 and y.naming[j] > 0
+    if x.bases[i] == y.bases[j] or (are_names and x.singulars[i] == y.singulars[j]):
         return SAME_BASE
     if both & DIRECTION and x.kinds[i] == -y.kinds[j]:
         return OPPOSITE_DIRECTION
     if both & DIRECTION and x.kinds[i] == y.kinds[j]:
         meaning = max(meaning, SAME_DIRECTION)
-    if x.naming[i] and y.naming[j] and not both & PROPER:
+    if are_names and not both & PROPER:
         is_sure = min(x.naming[i], y.naming[j]) == clauses.SURELY_NAME
         meaning = 0.0 if is_sure else max(meaning, 0.0) * PERHAPS_NAMES
     if meaning < 0:

@@ -28,7 +28,7 @@ class Passages(NamedTuple):
     tags: Array  # for each item of `lines`
     naming: Array  # for each item: how surely it is a name
     pieces: Array  # for each item: which of its text's pieces it comes from
-    negated: Array  # for each text
+    negations: Array  # for each text: how many it has. `nor` only carries one on
     keys: Array  # for each text; equal for the same words in the same order
     squeezed: Array  # for each text; equal for short ones that differ only in spaces and punctuation
 
@@ -116,13 +116,14 @@ def read(texts: Sequence[str], known: Lexemes) -> Passages:
     if too_long := [texts[at] for at in np.flatnonzero(np.diff(kept.ptr) > MOST_TOKENS).tolist()]:
         limit = f"the limit of {MOST_TOKENS:,} words, numbers and signs"
         raise TextError({text: f"the text that starts {text[:30]!r} is over {limit}" for text in too_long})
+    is_nor = np.array([lexeme.text == "nor" for lexeme in lexemes], bool)[lines.items]
     return Passages(
         lexemes,
         Ragged(kept.ptr, lines.items[kept.items]),
         tokens.tags[kept.items],
         tokens.naming[kept.items],
         piece_numbers[kept.items],
-        negated=np.diff(lines.keep(is_negation).ptr) > 0,
+        negations=np.diff(lines.keep(is_negation & ~is_nor).ptr),
         keys=keys,
         squeezed=_squeezed_keys(lexemes, said, keys),
     )

@@ -17,7 +17,7 @@ from graphsim.measures.sentences.explaining import show_matches
 from graphsim.measures.sentences.formulas import A, B
 from graphsim.measures.sentences.layout import Word
 from graphsim.text.english import FUNCTION_WORDS
-from graphsim.text.everyday import Kind, pieces
+from graphsim.text.everyday import pieces
 
 _UNLIKE = "{} is not {}"
 _WORDINGS = {
@@ -34,8 +34,8 @@ _WORDINGS = {
 }
 _SHORT_FORMS = {
     initials.SCORE: "read as initials",
-    looks.INITIAL: "read as an initial",
-    looks.ABBREVIATION: "read as a short form",
+    initials.INITIAL: "read as an initial",
+    initials.ABBREVIATION: "read as a short form",
 }
 
 
@@ -93,17 +93,10 @@ def _show_score(case: Case[FittedScorer], model: SentenceModel) -> None:
         out.reason = f"They differ: {difference}. {out.reason}"
 
 
-def _show_guesses(case: Case[FittedScorer], model: SentenceModel, matches: list[Match]) -> None:
+def _show_guesses(case: Case[FittedScorer], model: SentenceModel) -> None:
     lexemes = model.prepare(case.texts).data.whole.passages.lexemes
     guesses = {lexeme.token.typed: lexeme.text for lexeme in lexemes if lexeme.is_typo}
-    typed = {lexeme.text: lexeme.token.typed for lexeme in lexemes if lexeme.token.kind != Kind.AMOUNT}
-    meant: dict[str, list[str]] = {}
-    for match in matches:
-        if match.score in _SHORT_FORMS and {match.a.text, match.b.text} <= typed.keys():
-            short, long = sorted((match.a.text, match.b.text), key=len)
-            meant.setdefault(typed[short], []).append(long)
-    order = list(typed)
-    guesses |= {short: " ".join(sorted(words, key=order.index)) for short, words in meant.items()}
+    guesses |= model.short_forms(*case.texts)
     case.out.guesses = guesses
     for text, reading in guesses.items():
         case.out.reason += f" {text!r} is read as {reading}."
@@ -124,7 +117,7 @@ def texts(case: Case[FittedScorer], scorer: FittedScorer) -> None:
     model = scorer.model_for(*case.texts)
     matches = model.matches(*case.texts)
     _show_score(case, model)
-    _show_guesses(case, model, matches)
+    _show_guesses(case, model)
     case.out.details.append("word matches, with each one's share of the coverage:")
     matches = _with_amounts_as_typed(model, case.texts, matches)
     show_matches(case, matches, partial(_link, case, scorer.words.without_encoder))

@@ -1,5 +1,6 @@
 """The fitted models for sentences: how much of each is matched, and how alike they are as wholes."""
 
+import logging
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from graphsim.arrays import sparse
 from graphsim.arrays.jit import spread
 from graphsim.arrays.linear import row_dots
 from graphsim.arrays.rows import Array, distinct
+from graphsim.io.progress import guess_logger, guessed
 from graphsim.measures.fitted import differences, model
 from graphsim.measures.fitted.matching import Vocabulary
 from graphsim.measures.fitted.model import AdditiveModel, Features
@@ -18,6 +20,7 @@ from graphsim.measures.sentences import coverage, initials, kernels
 from graphsim.measures.sentences.alignment import AlignmentScorer, lines_of
 from graphsim.measures.sentences.layout import Sentences
 
+MOST_LOGGED = 20  # pairs of a batch whose short forms are logged
 WRITTEN_APART = 0.95  # the least score of short texts that differ only in spaces and punctuation
 ModelledBatch = Batch[Sentences[Vocabulary, Wholes]]
 
@@ -58,7 +61,7 @@ class SentenceModel(AlignmentScorer[Vocabulary, Wholes]):
         """
         found = dict(zip(coverage.VALUES, values.T, strict=True))
         is_opposed, otherwise, denied = found.pop("opposed") > 0, found.pop("otherwise"), found.pop("denied")
-        is_flipped = a.data.whole.passages.negated[a.rows] != b.data.whole.passages.negated[b.rows]
+        is_flipped = a.data.whole.passages.negations[a.rows] != b.data.whole.passages.negations[b.rows]
         found["denied"] = denied * (is_flipped & ~is_opposed)
         if self.aim.is_likeness:
             found["negation"] = otherwise * found["denied"]
@@ -75,7 +78,23 @@ class SentenceModel(AlignmentScorer[Vocabulary, Wholes]):
 
     def pairs(self, a: ModelledBatch, b: ModelledBatch) -> Array:
         features = self.features(a, b)
+        if guess_logger.isEnabledFor(logging.INFO):
+            for at in np.flatnonzero(features["short_forms"])[:MOST_LOGGED].tolist():
+                for short, words in self.short_forms(
+                    a.data.whole.texts[a.rows[at]], b.data.whole.texts[b.rows[at]]
+                ).items():
+                    guessed(short, words)
         return _settled(differences.lowered(self.model.score(features), features, self.aim), a, b)
+
+    def short_forms(self, a: str, b: str) -> dict[str, str]:
+        """The initials and abbreviations of a pair, as typed, and the words that they were taken for."""
+        typed = {lexeme.text: lexeme.token.typed for lexeme in self.read([a, b]).whole.passages.lexemes}
+        meant: dict[str, list[str]] = {}
+        for match in self.matches(a, b):
+            if match.score in initials.GUESSED:
+                short, long = sorted((match.a.text, match.b.text), key=len)
+                meant.setdefault(typed[short], []).append(long)
+        return {short: " ".join(sorted(words, key=list(typed).index)) for short, words in meant.items()}
 
     def start(self, a: ModelledBatch, b: ModelledBatch) -> Array:
         x, y = a.data.whole, b.data.whole

@@ -32,6 +32,7 @@ class Wholes(NamedTuple):
     dense: dict[str, Array]  # unit vectors, by feature
     trigrams: SparseRows
     passages: passages.Passages
+    texts: Sequence[str]
     empty: Array
     blank: Array
 
@@ -91,6 +92,7 @@ class Weigher:
             dense,
             self.trigrams.vectors([word.text for word in parsed.vocabulary], parsed.lines),
             read,
+            texts,
             empty=np.diff(parsed.lines.ptr) == 0,
             blank=np.array([not text.strip() for text in texts], bool),
         )

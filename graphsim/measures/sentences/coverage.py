@@ -7,13 +7,13 @@ from graphsim.measures.sentences.formulas import UNMATCHED, A, B, Scratch, Sente
 # The results, in the order of `Scratch.values`. For those from AMOUNTS on, `Scratch.culprits` has two words.
 VALUES = (
     "coverage", "contained", "matched", "unmatched", "otherwise", "opposed", "heaviest", "lightest",
-    "own_names", "ending", "replaced", "initials",
+    "own_names", "ending", "replaced", "initials", "short_forms",
     "amounts", "symbols", "letters", "names", "question_words", "directions", "denied", "denials", "roles",
     "places",
 )  # fmt: skip
 (
     COVERAGE, CONTAINED, MATCHED, UNMATCHED_WEIGHT, OTHERWISE, OPPOSED_WEIGHT, HEAVIEST, LIGHTEST,
-    OWN_NAMES, ENDING, REPLACED, INITIALS,
+    OWN_NAMES, ENDING, REPLACED, INITIALS, SHORT_FORMS,
     AMOUNTS, SYMBOLS, LETTERS, NAMES, QUESTION_WORDS, DIRECTIONS, DENIED, DENIALS, ROLES,
     PLACES,
 ) = range(len(VALUES))  # fmt: skip
@@ -142,14 +142,15 @@ def _weigh_side(own: Sentence, other: Sentence, side: int, scratch: Scratch) -> 
         score, tag = scratch.share[side, i], own.tags[i]
         found += score * own.weights[i]
         weight += own.weights[i]
-        if tag & tags.DENIED:
-            partner = scratch.match[side, i]
+        partner = scratch.match[side, i]
+        if tag & tags.DENIED and partner != UNMATCHED and not other.tags[partner] & tags.IN_DENIAL:
             _blame(DENIED, score, i if side == A else partner, partner if side == A else i, scratch)
         if score < 1:
             lost = (1 - score) * own.weights[i]
             heaviest = max(heaviest, lost)
             if score == initials.SCORE:
                 values[INITIALS] += own.weights[i]
+            values[SHORT_FORMS] += score in initials.GUESSED
             if tag & tags.NAME and score < ALIKE:
                 values[OWN_NAMES] += 1
             antonym = _antonym(side, i, len(other.keys), scratch)

@@ -10,6 +10,8 @@ from graphsim.measures.sentences.layout import Lines
 from graphsim.text.everyday import LONGEST_INITIALS
 
 SCORE = 0.9  # of an acronym and each of its words
+INITIAL, ABBREVIATION = 0.85, 0.81  # of J and John, and of bldng and building
+GUESSED = SCORE, INITIAL, ABBREVIATION  # no other match has just one of these scores
 BASE = 31  # letters are the digits of a number in this base
 SHORT_NAME = 3  # words
 
@@ -34,7 +36,7 @@ def _end_of_name(acronym: int, other: Sentence, first: int) -> int:
         code = code * BASE + letter if letter else code
         if code >= acronym:
             # Two letters often fit by chance.
-            is_likely = code >= BASE**2 or len(other.keys) <= SHORT_NAME or tag & tags.NAME != 0
+            is_likely = code >= BASE**2 or len(other.keys) <= SHORT_NAME or tag & tags.CAPITAL != 0
             return j + 1 if code == acronym and is_likely else 0
     return 0
 

@@ -14,7 +14,8 @@ BE = 1 << 10
 DENIED = 1 << 11  # the word that a negation is most directly about
 IN_DENIAL = 1 << 12  # it comes after a negation in its clause
 ACRONYM = 1 << 13  # a few capitals, which may be initials
+CAPITAL = 1 << 14  # it starts with one
 # The next bits count the commas, `and`s and stops before the word.
-SEGMENT_SHIFT, SEGMENT_MASK = 14, (1 << 18) - 1
+SEGMENT_SHIFT, SEGMENT_MASK = 15, (1 << 17) - 1
 # The rest are the code of an acronym's letters, or of the first letter of a word that one may stand for.
 LETTERS_SHIFT = 32
