@@ -89,6 +89,8 @@ class _Reader:
             head, gloss = line.split("|", 1)
             fields = head.split()
             offset, lexicographer_file, own_pos, lemma_count = fields[:4]
+            if pos_class(own_pos) != pos:
+                raise ValueError(f"{own_pos!r} is not this file's part of speech")
             end = 4 + 2 * int(lemma_count, 16)  # each lemma is followed by its id
             lemmas = tuple([_MARKER.sub("", lemma).replace("_", " ") for lemma in fields[4:end:2]])
             key = f"{offset}-{pos}"

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 import tiny as tiny_wordnet
 from awkward import nasty, saveable
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import graphsim
@@ -75,6 +75,7 @@ def test_fuzzed_tables(folder, content, name):
 
 
 @settings(max_examples=150)
+@example(at=2450, byte=ord("0"), name="data.adj")  # in place of a part of speech
 @given(
     at=st.integers(0, 3000),
     byte=st.sampled_from(b" 0|9fn\n\xff"),
