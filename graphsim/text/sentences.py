@@ -43,7 +43,6 @@ class Term(NamedTuple):
     forms: tuple[str, ...]  # the text, and every base form that it may have
     pos: str  # the part of speech that it is most used as; empty if it is unknown
     uses: int
-    verb_share: float  # of its uses
 
 
 def key(text: str) -> int:
@@ -80,8 +79,6 @@ def _term(text: str, readings: Sequence[Reading]) -> Term:
     for reading in readings:
         uses[reading.word] = uses.get(reading.word, 0) + reading.uses
     lemma = max(uses, key=uses.__getitem__, default=text)
-    total = sum(uses.values())
-    as_verb = sum(reading.uses + 1 for reading in readings if reading.pos == "v")
     text_key = key(text)
     return Term(
         text=text,
@@ -92,8 +89,7 @@ def _term(text: str, readings: Sequence[Reading]) -> Term:
         lemma_key=text_key if lemma == text else key(lemma),
         forms=(text, *(word for word in uses if word != text)),
         pos=max(readings, key=lambda reading: reading.uses).pos if readings else "",
-        uses=total,
-        verb_share=as_verb / (total + len(readings)) if readings else 0.0,
+        uses=sum(uses.values()),
     )
 
 
@@ -167,20 +163,11 @@ class Reader:
             ]
         return joined
 
-    def _remembered(self) -> dict[str, Term]:
-        if len(self._terms) > REMEMBERED_TERMS:
-            self._terms = {}
-        return self._terms
-
-    def terms(self, words: Sequence[str]) -> list[Term]:
-        """One for each of these lower-case words."""
-        terms = self._remembered()
-        self._learn(words, terms)
-        return [terms[word] for word in words]
-
     def coded(self, texts: Sequence[str], phrases: bool = True) -> tuple[list[Term], Ragged]:
         """The distinct terms of some texts, and each text as positions among them."""
-        terms, lines = self._remembered(), [words(text) for text in texts]
+        if len(self._terms) > REMEMBERED_TERMS:
+            self._terms = {}
+        terms, lines = self._terms, [words(text) for text in texts]
         if phrases:
             lines = self._with_phrases(lines, terms)
         different, codes = encode(list(chain.from_iterable(lines)))

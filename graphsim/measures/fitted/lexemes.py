@@ -1,23 +1,24 @@
 """What the sentence models know about a token wherever it stands. It is worked out once for each piece."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from graphsim.arrays.jit import slices
 from graphsim.measures.engine import Engine
 from graphsim.measures.fitted import clauses
 from graphsim.measures.fitted.interpreting import Interpreter
+from graphsim.measures.fitted.lemmas import Lemmas, Lemmatiser
 from graphsim.measures.sentences import tags
 from graphsim.text import grammar
 from graphsim.text.everyday import Kind, Token, tokens_of
-from graphsim.text.sentences import REMEMBERED_TERMS, Term, key
+from graphsim.text.sentences import REMEMBERED_TERMS
 
 VERB_SHARE = 0.25  # of a word's uses; with fewer as a verb, it is taken for none
 LONGEST_SMALL_INITIALS = 4  # letters, of initials that are typed in lower case
-PIECES_A_STEP = 2000
+PIECES_A_STEP = 4000
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _TRAITS_BY_KIND = {
     Kind.NEGATION: clauses.NEGATION,
@@ -56,6 +57,11 @@ _TAGS_BY_WORD = _bits_by_word(
 )
 
 
+def key(text: str) -> int:
+    """A number that stands for a text in kernels, and is the same in every process."""
+    return xxh3_64_intdigest(text.encode(errors="replace")) >> 1
+
+
 class Lexeme(NamedTuple):
     token: Token
     text: str  # in its usual spelling, with a typo corrected
@@ -71,7 +77,7 @@ class Lexeme(NamedTuple):
 
 class Lexemes:
     def __init__(self, engine: Engine, guess: bool) -> None:
-        self.engine, self.guess = engine, guess
+        self.guess, self.lemmatiser = guess, engine.shared(Lemmatiser)
         self.interpreter = engine.shared(Interpreter)
         self._by_piece: dict[str, tuple[Lexeme, ...]] = {}
 
@@ -88,27 +94,16 @@ class Lexemes:
                 by_piece[piece] = tuple(islice(lexemes, len(found)))
         return [by_piece[piece] for piece in pieces]
 
-    def _terms(self, words: Iterable[str]) -> dict[str, Term]:
-        listed = list(set(words))
-        return dict(zip(listed, self.engine.reader.terms(listed), strict=True))
-
-    def _first_senses(self, words: list[str]) -> dict[str, str]:
-        """The words of the first sense of each of these that is an entry, as the graph writes them."""
-        store = self.engine.store
-        numbers = store.terms.find(words)
-        entries = np.flatnonzero((numbers >= 0) & (numbers < store.word_count))
-        lemmas = store.lemmas.some(store.senses.items[store.senses.ptr[numbers[entries]]])
-        return {words[at]: found for at, found in zip(entries.tolist(), lemmas, strict=True)}
-
     def _corrected(self, tokens: list[Token]) -> dict[int, Token]:
         """By the place of each typo, the token that was meant. An unknown word with a capital is a name."""
-        terms = self._terms(token.text for token in tokens if token.kind == Kind.WORD)
-        unknown = {token.typed for token in tokens if token.typed in terms and not terms[token.typed].lookup}
-        meant = {typo: tokens_of(word) for typo, word in self.interpreter.typos(list(unknown)).items()}
+        small = list(
+            {token.text for token in tokens if token.typed == token.text and token.kind == Kind.WORD}
+        )
+        meant = {typo: tokens_of(word) for typo, word in self.interpreter.typos(small).items()}
         return {
             at: meant[token.typed][0]._replace(typed=token.typed)
             for at, token in enumerate(tokens)
-            if len(meant.get(token.typed, ())) == 1
+            if token.typed in meant and len(meant[token.typed]) == 1
         }
 
     def _learn(self, typed: list[Token]) -> list[Lexeme]:
@@ -116,35 +111,39 @@ class Lexemes:
         tokens = [corrected.get(at, token) for at, token in enumerate(typed)]
         spellings = list({token.text for token in tokens if token.kind == Kind.WORD})
         usual = self.interpreter.respelled(spellings, guess=False)
-        terms = self._terms(usual.get(word, word) for word in spellings)
-        first_senses = self._first_senses(list(terms))
-        found = []
-        for token in tokens:
-            if token.kind == Kind.WORD:
-                text = usual.get(token.text, token.text)
-                found.append(self._word(token, terms[text], first_senses.get(text, "")))
-            else:
-                found.append(self._other(token))
+        words = [usual.get(word, word) for word in spellings]
+        lemmas, rows = self.lemmatiser.of(words), {word: row for row, word in enumerate(spellings)}
+        found = [
+            self._word(token, words[rows[token.text]], lemmas, rows[token.text])
+            if token.kind == Kind.WORD
+            else self._other(token)
+            for token in tokens
+        ]
         for at in corrected:
             found[at] = found[at]._replace(spelling_key=key(typed[at].text), is_typo=True)
         return found
 
-    def _word(self, token: Token, term: Term, first_sense: str) -> Lexeme:
-        text = term.text
+    def _word(self, token: Token, text: str, lemmas: Lemmas, row: int) -> Lexeme:
+        typed, first_sense, lemma = token.typed, lemmas.first_senses[row], lemmas.usual[row]
         is_character = len(text) == 1  # of a script without spaces; it may be any part of speech
-        is_lacking = not (term.lookup or is_character)
-        is_unknown = is_lacking and not self.interpreter.modern.shares(text, is_in_graph=False)
-        traits = clauses.CONTENT | _TRAITS_BY_WORD.get(text, 0) | clauses.CAPITALISED * token.is_capitalised
-        traits |= clauses.PROPER * (is_unknown or first_sense[:1].isupper())
-        may_be_initials = token.may_be_initials
-        if token.typed == text and len(text) <= LONGEST_SMALL_INITIALS:
-            may_be_initials = is_lacking or text.upper() in first_sense.split()
-        tag = tags.VERB * (term.verb_share > VERB_SHARE or is_character) | tags.CAPITAL * token.is_capitalised
-        tag |= tags.ACRONYM * (self.guess and may_be_initials)
-        base_key = term.lemma_key if term.forms[-1] == term.lemma else key(term.forms[-1])
-        if not token.typed.isascii() and (spelled_out := token.typed.lower().translate(_UMLAUTS)).isascii():
-            base_key = key(spelled_out)
-        return Lexeme(token, text, term.lemma, term.lemma_key, base_key, term.key, traits, tag, term.uses)
+        is_lacking = not (lemmas.are_known[row] or is_character)
+        traits, tag = clauses.CONTENT | _TRAITS_BY_WORD.get(text, 0), 0
+        if first_sense[:1].isupper() or (is_lacking and not self.interpreter.modern.shares(text, False)):
+            traits |= clauses.PROPER
+        if is_character or lemmas.verb_shares[row] > VERB_SHARE:
+            tag |= tags.VERB
+        if token.is_capitalised:
+            traits, tag = traits | clauses.CAPITALISED, tag | tags.CAPITAL
+            may_be_initials = token.may_be_initials
+        else:
+            is_short = typed == text and len(text) <= LONGEST_SMALL_INITIALS
+            may_be_initials = is_short and (is_lacking or text.upper() in first_sense.split())
+        if self.guess and may_be_initials:
+            tag |= tags.ACRONYM
+        base = lemmas.furthest[row]
+        if not typed.isascii() and (spelled_out := typed.lower().translate(_UMLAUTS)).isascii():
+            base = spelled_out
+        return Lexeme(token, text, lemma, key(lemma), key(base), key(text), traits, tag, lemmas.uses[row])
 
     def _other(self, token: Token) -> Lexeme:
         text, own_key = token.text, key(token.text)

@@ -10,10 +10,9 @@ from graphsim.arrays.rows import Array, Ragged, encode, offsets, owners
 from graphsim.io.errors import TextError
 from graphsim.io.progress import guessed
 from graphsim.measures.fitted import clauses
-from graphsim.measures.fitted.lexemes import Lexeme, Lexemes
+from graphsim.measures.fitted.lexemes import Lexeme, Lexemes, key
 from graphsim.measures.sentences import initials, tags
 from graphsim.text.everyday import Kind, pieces
-from graphsim.text.sentences import key
 
 SHORT_TEXT = 6  # tokens; in so few, spaces and hyphens may just be a way of writing one name or code
 MOST_TOKENS = 6000  # one word, such as a long code, may be many
